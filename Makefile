@@ -16,7 +16,7 @@ test: $(VENV)/.tools
 	$(RUN) ruff check .
 	$(RUN) ruff format --check .
 	$(RUN) mypy
-	$(PYTEST) -n 2 --dist worksteal --doctest-modules --doctest-glob="*.md" tests helpers docs README.md
+	$(PYTEST) -n 2 --dist worksteal --doctest-modules --doctest-glob="*.md" tests helpers linklab docs README.md
 	$(PYTEST) -n 2 --dist loadscope --nbval --nbval-current-env --nbval-cell-timeout=300 notebooks/*.ipynb
 
 test-browser: $(VENV)/.tools
@@ -26,10 +26,10 @@ test-install: $(VENV)/.tools
 	$(PYTEST) tests/install
 
 notebooks: $(VENV)/.course
-	$(RUN) helpers.course.publish execute
+	$(RUN) linklab.publishing.publish execute
 
 site: $(VENV)/.course
-	$(RUN) helpers.course.publish site
+	$(RUN) linklab.publishing.publish site
 
 results: $(VENV)/.course
 	$(RUN) scripts.results

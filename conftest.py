@@ -44,7 +44,7 @@ def text_of(lesson, cell_type):
 def quoted_figures(lesson):
     """One more cell, which compares the prose with what the lesson's kernel has computed."""
     ties = [line for line in text_of(lesson, "markdown").split("\n\n") if "<!--" in line]
-    code = f"from helpers.course import quotes\nquotes.verify({' '.join(ties)!r}, globals())"
+    code = f"from linklab.publishing import quotes\nquotes.verify({' '.join(ties)!r}, globals())"
     options = {"check": False, "skip": False, "check_exception": False}
     return IPyNbCell.from_parent(
         lesson, name="Quoted figures", cell_num=-1, cell=new_code_cell(code), options=options

@@ -6,7 +6,8 @@ from functools import partial
 import pandas as pd
 
 from helpers import ICCLP, IterativeClassifier, paired_interval, summarise, sweep
-from helpers.experiments import alignment_paper, claims, icclp_paper
+from helpers.experiments import icclp_paper
+from linklab.lessons.reproducing_the_papers import alignment_paper, claims
 
 
 def show(title: str, table: pd.DataFrame) -> None:

@@ -10,7 +10,17 @@ import pytest
 import helpers
 
 PACKAGE = Path(helpers.__file__).parent
-LAYERS = ["core", "data labels links", "joint", "experiments", "plots", "explorers", "course"]
+LAYERS = [
+    "core",
+    "data",
+    "files",
+    "labels links",
+    "joint",
+    "completion",
+    "experiments",
+    "plots",
+    "explorers",
+]
 LEVEL = {name: level for level, names in enumerate(LAYERS) for name in names.split()}
 
 

@@ -1,1 +1,1 @@
-"""Where graphs come from: the generator, named data sets and users' files."""
+"""Where graphs come from: the generator and the named data sets."""

@@ -1,4 +1,4 @@
-"""Still pictures for the lessons on classifying nodes and on scoring links."""
+"""Still pictures of small graphs and of scores."""
 
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
@@ -79,19 +79,4 @@ def show_bars(table: pd.DataFrame, alt: str, baselines: Collection[str] = ()) ->
     grid = figure.subplots(1, table.shape[1], sharey=True, squeeze=False)
     for axes, (name, scores) in zip(grid.flat, table.items(), strict=True):
         ScoreBars(axes, list(table.index), str(name), baselines).update(scores)
-    show(figure, alt)
-
-
-def show_precision_recall(panels: Mapping[str, Mapping[str, pd.DataFrame]], alt: str) -> None:
-    """A panel for each graph, with a curve for each model's table of precision and recall."""
-    figure = new_figure(3.8)
-    grid = figure.subplots(1, len(panels), squeeze=False)
-    for axes, (title, tables) in zip(grid.flat, panels.items(), strict=True):
-        curves = Curves(axes, list(tables), "recall", "precision", title=plain(title))
-        for line, table in zip(curves.lines, tables.values(), strict=True):
-            steady = table.iloc[19:]  # over the first few pairs, precision only jumps about
-            line.set(data=(steady["recall"], steady["precision"]), markevery=0.12)
-        axes.relim()
-        axes.autoscale_view()
-        axes.set(xlim=(0, None), ylim=(0, None))
     show(figure, alt)

@@ -20,7 +20,7 @@ from tempfile import TemporaryDirectory
 
 import psutil
 
-LINKLAB = [sys.executable, "-c", "from helpers.course.command import main; exit(main())"]
+LINKLAB = [sys.executable, "-c", "from linklab.command import main; exit(main())"]
 LOOP = "while True:\n    pass"
 HOG = "hoard = []\nwhile True:\n    hoard.append(b'x' * 50_000_000)"
 CRASH = "import os\nos._exit(1)"

@@ -11,7 +11,7 @@ from statistics import median
 
 import psutil
 
-from helpers import explorers
+from linklab.lessons import all_explorers
 from tests.browser.driver import PATIENCE, drag, jupyterlab, write_notebook
 
 # The same picture both ways. Its data are computed beforehand, so that only drawing is timed.
@@ -131,7 +131,8 @@ def settle(box):
 
 
 def time_explorers(lab, folder, names):
-    cells = [f"from helpers.explorers import {name}\n{name}()" for name in names]
+    found = all_explorers()
+    cells = [f"from {found[name].__module__} import {name}\n{name}()" for name in names]
     print(
         "| Explorer | Median, ms | Slowest control, ms | After a fast drag, ms |\n|---|---|---|---|"
     )
@@ -179,7 +180,7 @@ def compare_and_weigh(lab, folder):
 
 if __name__ == "__main__":
     with jupyterlab() as lab, tempfile.TemporaryDirectory() as scratch:
-        names = sys.argv[1:] or sorted(set(explorers.__all__) - {"Explorer"})
+        names = sys.argv[1:] or sorted(all_explorers())
         time_explorers(lab, Path(scratch), names)
         if not sys.argv[1:]:
             compare_and_weigh(lab, Path(scratch))

@@ -15,7 +15,7 @@ import nbformat
 from nbformat.v4 import new_code_cell, new_notebook
 from playwright.sync_api import expect, sync_playwright
 
-from helpers.course.publish import KERNEL
+from linklab.publishing.publish import KERNEL
 
 PREFIX = "/user/s001/"
 PATIENCE = 180_000  # milliseconds: a limit for hangs, not a measure of speed

@@ -4,7 +4,7 @@ import nbformat
 import pytest
 from playwright.sync_api import expect
 
-from helpers.course.publish import lessons
+from linklab.publishing.publish import lessons
 
 from .driver import PATIENCE, drag, jupyterlab, picture, redrawn, write_notebook
 
@@ -69,7 +69,8 @@ def test_a_lesson_reads_without_running_and_its_explorers_move(lab, path):
 def test_a_fast_drag_ends_on_the_last_setting_and_an_error_is_shown_as_text(lab, tmp_path):
     notebook = write_notebook(
         tmp_path / "drag.ipynb",
-        "from helpers.explorers import MixingExplorer\nMixingExplorer(preference=1)",
+        "from linklab.lessons.graphs_and_homophily.explorers import MixingExplorer\n"
+        "MixingExplorer(preference=1)",
         "MixingExplorer(preference=-1)",
         "def fussy(links, labels):\n"
         "    if labels.mean() < 0.2:\n"

@@ -11,7 +11,6 @@ from helpers import (
     icclp_tables,
     link_f1,
 )
-from helpers.experiments.claims import icclp_claims
 from helpers.experiments.icclp_paper import (
     CONTROLS,
     METHODS,
@@ -22,6 +21,7 @@ from helpers.experiments.icclp_paper import (
     wrong_knowledge,
 )
 from helpers.experiments.runs import generate_pair
+from linklab.lessons.reproducing_the_papers.claims import icclp_claims
 
 
 def test_the_calibration_and_the_findings_hold_on_unseen_seeds():

@@ -2,10 +2,15 @@ import numpy as np
 import pytest
 
 from helpers import MatrixAlignment, split_links
-from helpers.course.exercises.matrix_alignment import call_links, solve_weights
-from helpers.data.stories import school
-from helpers.explorers import KernelExplorer, LambdaExplorer, MissingLinksExplorer, WeightsExplorer
-from helpers.explorers.alignment import ONE_CLASS
+from linklab.lessons.matrix_alignment.exercises import call_links, solve_weights
+from linklab.lessons.matrix_alignment.explorers import (
+    ONE_CLASS,
+    KernelExplorer,
+    LambdaExplorer,
+    MissingLinksExplorer,
+    WeightsExplorer,
+)
+from linklab.lessons.matrix_alignment.stories import school
 
 
 @pytest.mark.parametrize("seed", range(3))

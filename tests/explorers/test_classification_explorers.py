@@ -5,22 +5,23 @@ import pytest
 from sklearn.naive_bayes import GaussianNB
 
 from helpers import FlatClassifier, Graph, IterativeClassifier, split_labels
-from helpers.explorers import (
+from helpers.data.small import small_graph, training_graph
+from linklab.lessons.attributes_or_neighbours.explorers import (
     CrossingExplorer,
+    VoteExplorer,
+    vote_sweep,
+)
+from linklab.lessons.iterative_classification.explorers import (
     OscillationExplorer,
     PlantedErrorExplorer,
     SweepExplorer,
-    VoteExplorer,
     WithinOrAcrossExplorer,
-)
-from helpers.explorers.iterative import (
     guesses_by_sweep,
     plant_errors,
     sweep_in_turn,
     sweep_together,
 )
-from helpers.explorers.neighbours import vote_sweep
-from helpers.explorers.small_graphs import small_graph, small_layout, training_graph
+from linklab.staging import small_layout
 
 
 def over_seeds(explorer, name, seeds=range(0, 20, 4), **settings):

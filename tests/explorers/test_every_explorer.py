@@ -1,25 +1,18 @@
 """What every explorer promises. New explorers are picked up by themselves."""
 
 import random
-import re
 from io import BytesIO
-from pathlib import Path
 
 import numpy as np
 import pytest
 from PIL import Image
 
-from helpers import explorers
 from helpers.explorers.base import Choice
 from helpers.plots import Network
+from linklab.lessons import all_explorers
 
-every_explorer = pytest.mark.parametrize("name", sorted(set(explorers.__all__) - {"Explorer"}))
-
-
-def test_no_two_explorers_share_a_name():
-    sources = [p.read_text(encoding="utf-8") for p in Path(explorers.__file__).parent.glob("*.py")]
-    names = re.findall(r"^class (\w*Explorer)\b", "\n".join(sources), re.M)
-    assert sorted(names) == explorers.__all__
+EXPLORERS = all_explorers()
+every_explorer = pytest.mark.parametrize("name", sorted(EXPLORERS))
 
 
 def stops(control):
@@ -49,7 +42,7 @@ def corners(explorer):
 
 @every_explorer
 def test_each_control_redraws_at_both_ends_and_in_combination(name):
-    explorer = getattr(explorers, name)()
+    explorer = EXPLORERS[name]()
     opening, first_picture = dict(explorer.settings), move(explorer)
     for corner in corners(explorer):
         move(explorer, **corner)
@@ -69,7 +62,7 @@ def test_each_control_redraws_at_both_ends_and_in_combination(name):
 
 @every_explorer
 def test_nodes_keep_still_and_artists_do_not_pile_up(name):
-    explorer = getattr(explorers, name)()
+    explorer = EXPLORERS[name]()
     networks = [part for part in vars(explorer).values() if isinstance(part, Network)]
     for key, control in explorer.controls.items():
         if isinstance(control.value, str):  # a menu may choose another graph
@@ -89,7 +82,7 @@ def count_artists(explorer):
 
 @every_explorer
 def test_is_described_and_its_line_of_code_reopens_it(name):
-    explorer = getattr(explorers, name)()
+    explorer = EXPLORERS[name]()
     assert len(explorer.alt) > 40
     assert explorer.plugins, "A student must be able to put in something of their own"
     for control in explorer.controls.values():

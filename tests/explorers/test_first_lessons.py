@@ -5,10 +5,12 @@ import numpy as np
 import pytest
 
 from helpers import generate_stages, load_dataset
-from helpers.course.exercises import graphs_and_homophily, the_generator
 from helpers.data.generator import draw_classes
-from helpers.explorers import ClassVoteExplorer, MixingExplorer, ShuffleExplorer, SimilarityExplorer
-from helpers.plots.generator import signals
+from linklab.lessons.graphs_and_homophily import exercises as graphs_and_homophily
+from linklab.lessons.graphs_and_homophily.explorers import MixingExplorer, ShuffleExplorer
+from linklab.lessons.the_generator import exercises as the_generator
+from linklab.lessons.the_generator.explorers import ClassVoteExplorer, SimilarityExplorer
+from linklab.lessons.the_generator.figures import signals
 
 
 @pytest.mark.parametrize(

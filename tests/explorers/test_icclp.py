@@ -1,8 +1,8 @@
 import numpy as np
 
 from helpers import LinkHeuristic, NeighbourVote
-from helpers.experiments.alternation import on_school
-from helpers.explorers import ICCLPExplorer, VariationsExplorer
+from linklab.lessons.icclp.alternation import on_school
+from linklab.lessons.icclp.explorers import ICCLPExplorer, VariationsExplorer
 
 
 def test_each_step_shows_its_own_frame_and_nothing_later():

@@ -5,15 +5,19 @@ import pytest
 from sklearn.metrics import accuracy_score, precision_score, recall_score
 
 from helpers import Graph, LinkHeuristic, LogisticLinkPredictor
-from helpers.explorers import (
+from linklab.lessons.honest_evaluation.blended import BlendedCosine
+from linklab.lessons.honest_evaluation.explorers import (
+    TESTS,
     FourTestsExplorer,
     LeakedLabelsExplorer,
+    walk_vote,
+)
+from linklab.lessons.scoring_links.explorers import (
     SuggestionExplorer,
     ThresholdExplorer,
+    all_pairs_of,
+    sparse_stages,
 )
-from helpers.explorers.evaluation import TESTS, walk_vote
-from helpers.explorers.link_scores import all_pairs_of, sparse_stages
-from helpers.links.blended import BlendedCosine
 
 
 def numbers(explorer, **settings):

@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 
 from helpers import Graph, NeighbourVote, complete, read_graph
-from helpers.explorers import ConfidenceExplorer, PrivacyExplorer
-from helpers.explorers.picker import GraphPicker
 from helpers.plots.predictions import prediction_figure, sample_nodes
+from linklab.lessons.your_own_graph.explorers import ConfidenceExplorer, PrivacyExplorer
+from linklab.lessons.your_own_graph.picker import GraphPicker
 
 LINKS, NODES = b"from;to\na;b\nb;c\n", b"id;age;<b>club\na;1;$x$\nb;2;\nc;3;y\n"
 

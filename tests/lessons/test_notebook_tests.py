@@ -44,7 +44,7 @@ def nbval(folder, notebook, **environment):
     ids=["outputs", "prose"],
 )
 def test_a_broken_algorithm_fails_its_lesson(tmp_path, lesson, module, fault, complaint):
-    for folder in ["helpers", "data"]:  # the kernel imports the copy beside its notebook
+    for folder in ["helpers", "linklab", "data"]:  # the kernel imports the copy beside its notebook
         shutil.copytree(ROOT / folder, tmp_path / folder)
     with (tmp_path / "helpers" / module).open("a", encoding="utf-8") as source:
         source.write(f"\n{fault}\n")

@@ -7,9 +7,9 @@ from importlib import import_module
 import nbformat
 import pytest
 
-from helpers.course import quotes
-from helpers.course.exercises.base import Exercise
-from helpers.course.publish import lessons
+from linklab.exercises.base import Exercise
+from linklab.publishing import quotes
+from linklab.publishing.publish import lessons
 
 every_notebook = pytest.mark.parametrize("path", lessons(), ids=lambda path: path.stem)
 every_lesson = pytest.mark.parametrize("path", lessons()[1:], ids=lambda path: path.stem)
@@ -50,7 +50,7 @@ def test_each_explorer_has_a_question_before_and_a_folded_answer_after(path):
 
 @every_lesson
 def test_has_three_exercises_that_are_blank_and_match_their_solutions(path):
-    module = import_module(f"helpers.course.exercises.{path.stem[3:]}")
+    module = import_module(f"linklab.lessons.{path.stem[3:]}.exercises")
     exercises = {k: v for k, v in vars(module).items() if isinstance(v, Exercise)}
     assert len(exercises) >= 3
     for name, exercise in exercises.items():

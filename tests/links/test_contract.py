@@ -18,8 +18,8 @@ from helpers import (
     link_metrics,
     split_links,
 )
-from helpers.links.blended import BlendedCosine
 from helpers.links.heuristic import HEURISTICS
+from linklab.lessons.honest_evaluation.blended import BlendedCosine
 
 TRUTH = generate(n_nodes=70, link_noise=0.005, density=0.12, seed=1)
 TRAIN, PAIRS, IS_LINK = split_links(TRUTH, 0.2)

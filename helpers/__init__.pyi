@@ -1,0 +1,33 @@
+"""The public names. Editors read this file, and `__init__.py` loads from it."""
+
+from .completion.completion import complete as complete
+from .core.graph import Graph as Graph
+from .core.metrics import chance_homophily as chance_homophily
+from .core.metrics import homophily as homophily
+from .core.metrics import label_accuracy as label_accuracy
+from .core.metrics import link_f1 as link_f1
+from .core.metrics import link_metrics as link_metrics
+from .core.metrics import mean_interval as mean_interval
+from .core.metrics import paired_interval as paired_interval
+from .core.splits import split_labels as split_labels
+from .core.splits import split_links as split_links
+from .core.splits import split_nodes as split_nodes
+from .data.datasets import load_dataset as load_dataset
+from .data.downloads import DatasetUnavailable as DatasetUnavailable
+from .data.downloads import fill_cache as fill_cache
+from .data.generator import generate as generate
+from .data.generator import generate_stages as generate_stages
+from .experiments.icclp_paper import icclp_tables as icclp_tables
+from .experiments.sweeps import summarise as summarise
+from .experiments.sweeps import sweep as sweep
+from .files.reader import read_graph as read_graph
+from .joint.icclp import ICCLP as ICCLP
+from .joint.stacked import StackedICCLP as StackedICCLP
+from .labels.diffusion import DiffusionClassifier as DiffusionClassifier
+from .labels.flat import FlatClassifier as FlatClassifier
+from .labels.iterative import IterativeClassifier as IterativeClassifier
+from .labels.vote import NeighbourVote as NeighbourVote
+from .links.alignment import MatrixAlignment as MatrixAlignment
+from .links.heuristic import LinkHeuristic as LinkHeuristic
+from .links.logistic import LogisticLinkPredictor as LogisticLinkPredictor
+from .links.stacked import StackedLinkPredictor as StackedLinkPredictor

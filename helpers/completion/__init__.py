@@ -1,0 +1,1 @@
+"""`complete`: choosing a method, testing it and explaining its answers."""

@@ -1,1 +1,0 @@
-"""Exercises, coursework and the linklab command."""

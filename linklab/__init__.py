@@ -1,0 +1,1 @@
+"""The course's machinery: its lessons, exercises, coursework and command."""

@@ -1,0 +1,1 @@
+"""Students' copies of the lessons, and how they are brought up to date."""

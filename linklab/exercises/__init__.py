@@ -1,0 +1,1 @@
+"""How an exercise checks an answer, and gives hints and its solution."""

@@ -1,0 +1,1 @@
+"""All that the lesson 03_attributes_or_neighbours.ipynb needs."""

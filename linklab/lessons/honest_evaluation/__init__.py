@@ -1,0 +1,1 @@
+"""All that the lesson 06_honest_evaluation.ipynb needs."""

@@ -1,0 +1,1 @@
+"""All that the lesson 07_icclp.ipynb needs."""

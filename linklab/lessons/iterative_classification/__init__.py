@@ -1,0 +1,1 @@
+"""All that the lesson 04_iterative_classification.ipynb needs."""

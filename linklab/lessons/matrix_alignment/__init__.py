@@ -1,0 +1,1 @@
+"""All that the lesson 08_matrix_alignment.ipynb needs."""

@@ -1,0 +1,1 @@
+"""All that the lesson 05_scoring_links.ipynb needs."""

@@ -1,0 +1,1 @@
+"""All that the lesson 00_start_here.ipynb needs."""

@@ -1,0 +1,1 @@
+"""All that the lesson 02_the_generator.ipynb needs."""
