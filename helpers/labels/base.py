@@ -13,10 +13,12 @@ from helpers.core.graph import Graph, likeliest
 class NodeClassifier(GraphEstimator):
     """A subclass writes `_fit` and `_beliefs`; the rest follows."""
 
+    needs_labels = True
+
     def fit(self, graph: Graph) -> Self:
         """Learn from the graph's known labels."""
         check_graph(graph)
-        if not graph.known.any():
+        if self.needs_labels and not graph.known.any():
             raise ValueError(
                 "The graph has no known labels to learn from. Give it some with with_labels, "
                 "or name the label column when you read it."
