@@ -7,7 +7,7 @@ SOURCES = pyproject.toml constraints.txt
 # Two test workers with one thread each; kernels must find this environment's Python first.
 PYTEST = PATH="$(abspath $(VENV))/bin:$$PATH" OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(RUN) pytest
 
-.PHONY: lab test test-browser test-install notebooks site results bench constraints
+.PHONY: lab test test-browser test-install notebooks site slides results bench constraints
 
 lab: $(VENV)/.course
 	$(VENV)/bin/linklab
@@ -30,6 +30,9 @@ notebooks: $(VENV)/.course
 
 site: $(VENV)/.course
 	$(RUN) linklab.publishing.publish site
+
+slides: $(VENV)/.course
+	$(RUN) linklab.publishing.publish slides
 
 results: $(VENV)/.course
 	$(RUN) scripts.results
