@@ -24,6 +24,11 @@ class LinkPredictor(GraphEstimator):
         self._fit(graph, self._start_fit(graph, missing))
         return self
 
+    def scorer(self, graph: Graph) -> Scorer:
+        """A function `score(sources, targets)`, for scoring many lists or grids of one graph."""
+        self._check_columns(graph)
+        return self._scorer(graph)
+
     def decision_function(self, graph: Graph, pairs: ArrayLike) -> np.ndarray:
         """A score for each pair: the higher, the likelier a link."""
         self._check_columns(graph)
