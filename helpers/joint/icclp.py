@@ -6,21 +6,25 @@ from itertools import islice
 from typing import Any, Self
 
 import numpy as np
-from sklearn.base import BaseEstimator, clone
+from sklearn.base import BaseEstimator
 
 from helpers.core.checks import check_choice, check_count, check_range, read_only
 from helpers.core.estimator import History, check_fitted, last, with_classes
 from helpers.core.features import one_hot
 from helpers.core.graph import Graph, likeliest
 from helpers.core.progress import progress
+from helpers.labels.contract import as_classifier
 from helpers.labels.iterative import IterativeClassifier
+from helpers.links.base import LinkPredictor
+from helpers.links.contract import as_link_predictor
 from helpers.links.logistic import LogisticLinkPredictor
 
 
 class ICCLP(BaseEstimator):
     """Predict labels and links in turn, each from the other: the paper's Algorithm 1.
 
-    With no arguments this is the paper's method. The last three are its future work:
+    With no arguments this is the paper's method. The `classifier` and the `link_predictor` may be
+    ours, or your own functions or classes. The last three arguments are the paper's future work:
 
     exchange    "hard" hands over labels and links as facts; "soft", as probabilities
     confidence  hand over only the labels and links that are at least this probable
@@ -57,10 +61,9 @@ class ICCLP(BaseEstimator):
         check_count("max_rounds", self.max_rounds, 1)
         check_choice("exchange", self.exchange, ["hard", "soft"])
         check_range("confidence", self.confidence, 0, 1)
-        self.classifier_ = _fitted(self.classifier, IterativeClassifier, "predict_proba", graph)
-        self.link_predictor_ = _fitted(
-            self.link_predictor, LogisticLinkPredictor, "predict_links", graph
-        )
+        classifier = IterativeClassifier() if self.classifier is None else self.classifier
+        self.classifier_ = as_classifier(classifier).fit(graph)
+        self.link_predictor_ = self._new_link_predictor().fit(graph)
         self.class_names_ = graph.class_names
         return self
 
@@ -87,12 +90,16 @@ class ICCLP(BaseEstimator):
         result = last(self.steps(graph))
         return result.with_labels(result.guesses)
 
+    def _new_link_predictor(self) -> LinkPredictor:
+        given = self.link_predictor
+        return LogisticLinkPredictor() if given is None else as_link_predictor(given)
+
     def _halves(self, graph: Graph) -> tuple[Any, Any]:
         """The classifier and the link predictor that take turns on this graph."""
         return self.classifier_, self.link_predictor_
 
     def _classify(self, classifier: Any, graph: Graph) -> np.ndarray:
-        if self.partial and hasattr(classifier, "steps"):
+        if self.partial:
             return last(islice(classifier.steps(graph), 2)).beliefs  # its start, one sweep
         return classifier.predict_proba(graph)
 
@@ -118,15 +125,3 @@ class ICCLP(BaseEstimator):
         if share < 1:
             is_sure[np.argsort(-rounded, kind="stable")[round(share * len(rounded)) :]] = False
         return is_sure
-
-
-def _fitted(given: Any, default: type, method: str, graph: Graph) -> Any:
-    """A fitted copy of the given model, or of the paper's."""
-    model = default() if given is None else clone(given, safe=False)
-    is_flat = type(model).__module__.startswith("sklearn")
-    if is_flat or isinstance(model, type) or not hasattr(model, method):
-        raise TypeError(
-            f"Expected a model of graphs such as {default.__name__}(), not {given!r}. "
-            "A scikit-learn classifier goes inside one: IterativeClassifier(base=...)."
-        )
-    return model.fit(graph)

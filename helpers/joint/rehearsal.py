@@ -85,7 +85,7 @@ class Rehearsed:
         pool = np.sort(np.random.default_rng(self.seed).permutation(nodes)[:POOL])
         if (k := min(N_PARTNERS, len(pool) - 1)) < 1:
             return means
-        score = self.predictor._scorer(graph)
+        score = self.predictor.scorer(graph)
         for block in blocks(np.full(len(nodes), len(pool))):
             sources = nodes[block, None]
             scores = np.where(sources == pool, -np.inf, score(sources, pool).round(DECIMALS))

@@ -8,11 +8,11 @@ from helpers.core.estimator import check_graph
 from helpers.core.features import one_hot
 from helpers.core.graph import Graph, likeliest
 from helpers.core.splits import without_labels
-from helpers.joint.icclp import ICCLP, _fitted
+from helpers.joint.icclp import ICCLP
 from helpers.joint.rehearsal import Rehearsed
 from helpers.labels.blend import folds
+from helpers.labels.contract import as_classifier
 from helpers.labels.diffusion import DiffusionClassifier
-from helpers.links.logistic import LogisticLinkPredictor
 
 
 class StackedICCLP(ICCLP):
@@ -46,17 +46,14 @@ class StackedICCLP(ICCLP):
         """Guess each training label without seeing it, and teach the link predictor on those."""
         check_count("max_rounds", self.max_rounds, 1)
         first = DiffusionClassifier(0, self.seed) if self.classifier is None else self.classifier
-        self.classifier_ = _fitted(first, DiffusionClassifier, "predict_proba", graph)
+        self.classifier_ = as_classifier(first).fit(graph)
         unlabelled = without_labels(graph).with_beliefs(None)
         beliefs = self.classifier_.predict_proba(unlabelled)
         for nodes in folds(graph.labels, self.seed, enough=graph.n_nodes):
             rest = without_labels(graph, nodes).with_beliefs(None)
-            model = _fitted(first, DiffusionClassifier, "predict_proba", rest)
-            beliefs[nodes] = model.predict_proba(rest)[nodes]
+            beliefs[nodes] = as_classifier(first).fit(rest).predict_proba(rest)[nodes]
         guessed = unlabelled.with_beliefs(one_hot(likeliest(beliefs), graph.n_classes))
-        self.link_predictor_ = _fitted(
-            self.link_predictor, LogisticLinkPredictor, "top_links", guessed
-        )
+        self.link_predictor_ = self._new_link_predictor().fit(guessed)
         self.train_, self.class_names_ = graph.with_beliefs(beliefs), graph.class_names
         return self
 

@@ -60,6 +60,11 @@ class OwnClassifier(NodeClassifier):
         answer = self._ask(graph, "predict", "predict_proba")
         return graph.with_beliefs(answer).guesses
 
+    def steps(self, graph: Graph) -> Iterator[Graph]:
+        """The object's own steps if it has any, and else one."""
+        graph = self._checked(graph)
+        return self.model_.steps(graph) if hasattr(self.model_, "steps") else super().steps(graph)
+
     def _fit(self, graph: Graph) -> None:
         self.train_, self.model_ = graph, self.method
         if hasattr(self.method, "fit"):

@@ -8,11 +8,11 @@ from scipy import sparse
 from helpers.core.checks import Matrix, check_range
 from helpers.core.features import blocks, one_hot, reciprocal, row_sizes, shares
 from helpers.core.graph import Graph
+from helpers.core.preparation import Preparation, by_blocks
 from helpers.core.splits import without_labels
 from helpers.labels.base import NodeClassifier
 from helpers.labels.blend import Opinions, about, choose_blend
 from helpers.labels.model import ClassModel
-from helpers.labels.preparation import Preparation, by_blocks
 from helpers.labels.ridge import Ridge
 from helpers.labels.smoothing import smooth, step_matrix
 
@@ -59,7 +59,7 @@ class DiffusionClassifier(NodeClassifier):
                 "rare ones, cut a measurement into bands with pandas.qcut, or use NeighbourVote."
             )
         self.preparation_ = Preparation(graph.attributes, self.seed)
-        (scaled, topics), step = self.preparation_(graph.attributes), step_matrix(graph)
+        (scaled, topics), step = self._prepared(graph), step_matrix(graph)
         known = np.random.default_rng(self.seed).permutation(np.flatnonzero(graph.known))
         self.is_seen_ = np.bincount(graph.labels[known], minlength=graph.n_classes) > 0
 
@@ -89,6 +89,11 @@ class DiffusionClassifier(NodeClassifier):
         if self.blend_.names in (["own"], PLAIN):
             self.smoothing_ = 0.0
 
+    def _prepared(self, graph: Graph) -> tuple[Matrix, np.ndarray]:
+        topics = self.preparation_.topics(graph.attributes)
+        is_narrow = self.preparation_.directions is None
+        return topics if is_narrow else self.preparation_.scaled(graph.attributes), topics
+
     def _options(self, has_attributes: bool) -> tuple[list[float], list[list[str]]]:
         """The smoothings to try, and the ladder of blends."""
         if self.smoothing is not None:
@@ -98,7 +103,7 @@ class DiffusionClassifier(NodeClassifier):
         return SMOOTHINGS, [["own"], PLAIN, SMOOTHED, [*SMOOTHED, *PLAIN, "neighbours", *LABELS]]
 
     def _beliefs(self, graph: Graph) -> Iterator[np.ndarray]:
-        scaled, topics = self.preparation_(graph.attributes)
+        scaled, topics = self._prepared(graph)
         opinions = self._opinions(step_matrix(graph), scaled, topics, graph.labels)
         yield shares(self.blend_(opinions) * self.is_seen_)
 

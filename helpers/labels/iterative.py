@@ -67,28 +67,24 @@ class IterativeClassifier(NodeClassifier):
         # Count guessed neighbours as well as known ones, because prediction will.
         guesses = graph.labels if graph.known.all() else self.bootstrap_.predict(graph)
         known = np.flatnonzero(graph.known)
-        neighbours = self._summarise(graph.adjacency[known], guesses, graph.n_classes)
-        features = side_by_side(graph.attributes[known], neighbours)
+        features = side_by_side(graph.attributes[known], self._neighbours(graph, known, guesses))
         self.relational_ = ClassModel(
             self.base, features, graph.labels[known], graph.n_classes, self.seed
         )
 
     def _beliefs(self, graph: Graph) -> Iterator[np.ndarray]:
         # A node without neighbours has nothing to learn from a sweep: it keeps its first label.
-        is_open = ~graph.known & (graph.degrees > 0)
-        beliefs = self.bootstrap_.predict_proba(graph)
-        if graph.beliefs is not None:
-            is_believed = is_open & graph.beliefs.any(axis=1)
-            beliefs[is_believed] = shares(graph.beliefs[is_believed])
+        unknown = np.flatnonzero(~graph.known & (graph.degrees > 0))
+        beliefs = self._first_beliefs(graph, unknown)
         yield beliefs
 
-        classify = self.relational_.given(graph.attributes)
-        batches = [(nodes, graph.adjacency[nodes]) for nodes in self._batches(graph, is_open)]
-        labels = likeliest(beliefs)
+        labels, classify = likeliest(beliefs), self.relational_.given(graph.attributes)
+        turns = [unknown] if self.order == "together" else one_after_another(graph, unknown)
         history = History(labels)
         for _ in progress(range(self.max_sweeps), "Sweeping"):
-            for nodes, links in batches:
-                beliefs[nodes] = classify(nodes, self._summarise(links, labels, graph.n_classes))
+            for nodes in turns:  # one sweep
+                neighbours = self._neighbours(graph, nodes, labels)  # count their current labels
+                beliefs[nodes] = classify(nodes, neighbours)  # with the nodes' own attributes
                 labels[nodes] = likeliest(beliefs[nodes])
             yield beliefs
             if reason := history.repeats(labels):
@@ -96,19 +92,32 @@ class IterativeClassifier(NodeClassifier):
                 return
         self.stop_reason_ = "reached max_sweeps"
 
-    def _summarise(self, links: sparse.csr_array, labels: np.ndarray, n_classes: int) -> np.ndarray:
-        """For each row of links, count the neighbours in each class, and aggregate the counts."""
-        by_class = (links.data, labels[links.indices], links.indptr)  # entries that meet add up
-        counts = sparse.csr_array(by_class, shape=(links.shape[0], n_classes)).toarray()
-        return (self.aggregate if callable(self.aggregate) else AGGREGATES[self.aggregate])(counts)
+    def _first_beliefs(self, graph: Graph, unknown: np.ndarray) -> np.ndarray:
+        """The bootstrap's beliefs, except where the graph brings its own."""
+        beliefs = self.bootstrap_.predict_proba(graph)
+        if graph.beliefs is not None:
+            believed = unknown[graph.beliefs[unknown].any(axis=1)]
+            beliefs[believed] = shares(graph.beliefs[believed])
+        return beliefs
 
-    def _batches(self, graph: Graph, is_open: np.ndarray) -> list[np.ndarray]:
-        """The open nodes, in groups that are updated at once."""
-        nodes = np.flatnonzero(is_open)
-        if self.order == "together":
-            return [nodes] if len(nodes) else []
-        # A node need only wait for its earlier neighbours: the result is that of one at a time.
-        turns, starts = np.zeros(graph.n_nodes, dtype=int), graph.adjacency.indptr
-        for node in nodes:
-            turns[node] = turns[graph.adjacency.indices[starts[node] : starts[node + 1]]].max() + 1
-        return [np.flatnonzero(turns == turn) for turn in range(1, turns.max(initial=0) + 1)]
+    def _neighbours(self, graph: Graph, nodes: np.ndarray, labels: np.ndarray) -> np.ndarray:
+        """The aggregate of each node's neighbours."""
+        aggregate = self.aggregate if callable(self.aggregate) else AGGREGATES[self.aggregate]
+        return aggregate(class_counts(graph.adjacency[nodes], labels, graph.n_classes))
+
+
+def class_counts(links: sparse.csr_array, labels: np.ndarray, n_classes: int) -> np.ndarray:
+    """For each row of links, the neighbours in each class: `links @ one_hot(labels)`."""
+    by_class = (links.data, labels[links.indices], links.indptr)  # entries that meet add up
+    return sparse.csr_array(by_class, shape=(links.shape[0], n_classes)).toarray()
+
+
+def one_after_another(graph: Graph, nodes: np.ndarray) -> list[np.ndarray]:
+    """Turns with the result of `[[node] for node in nodes]`, but far fewer of them.
+
+    A node need only wait for those of its neighbours that come before it.
+    """
+    turns, starts = np.zeros(graph.n_nodes, dtype=int), graph.adjacency.indptr
+    for node in nodes:
+        turns[node] = turns[graph.adjacency.indices[starts[node] : starts[node + 1]]].max() + 1
+    return [np.flatnonzero(turns == turn) for turn in range(1, turns.max(initial=0) + 1)]

@@ -66,7 +66,7 @@ class ClassModel:
         return lambda nodes, rest: softmax(fixed[nodes] + rest @ weights[d:], axis=1)
 
     def _joined(self, attributes: Matrix, nodes: np.ndarray, rest: np.ndarray) -> np.ndarray:
-        parts = blocks(row_sizes(attributes)[nodes])
+        parts = list(blocks(row_sizes(attributes)[nodes])) or [slice(0)]
         return np.vstack([self(side_by_side(attributes[nodes[at]], rest[at])) for at in parts])
 
     def _prepare(self, features: Matrix) -> Matrix:

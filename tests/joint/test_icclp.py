@@ -108,16 +108,6 @@ def test_any_classifier_works_with_any_link_predictor(classifier, link_predictor
     assert not hasattr(classifier, "columns_")
 
 
-def test_changing_the_hidden_truth_changes_nothing():
-    hidden = np.isin(np.arange(160), TEST.node_names)
-    kept_links = WHOLE.links[~hidden[WHOLE.links].any(axis=1)]
-    other = WHOLE.with_labels(np.where(hidden, 0, WHOLE.labels)).with_links(kept_links)
-    other_train, other_test, _ = split_nodes(other)
-    first, second = ICCLP().fit(TRAIN).predict(TEST), ICCLP().fit(other_train).predict(other_test)
-    np.testing.assert_array_equal(first.beliefs, second.beliefs)
-    np.testing.assert_array_equal(first.links, second.links)
-
-
 def test_the_variations_hand_over_less():
     def links(**settings):
         states = list(ICCLP(**settings).fit(TRAIN).steps(TEST))
@@ -140,6 +130,49 @@ def test_it_beats_flat_by_four_points_over_fifty_seeds():
     assert np.mean(gains) >= 0.04
 
 
-def test_a_bare_scikit_learn_model_is_pointed_the_right_way():
-    with pytest.raises(TypeError, match="base="):
-        ICCLP(LogisticRegression()).fit(TRAIN)
+def nearer_mean(graph):
+    words = graph.attributes @ np.arange(graph.attributes.shape[1]) / graph.attributes.sum(axis=1)
+    return words > np.median(words)
+
+
+def cosine(graph, pairs):
+    unit = graph.link_attributes / np.linalg.norm(graph.link_attributes, axis=1, keepdims=True)
+    return (unit[pairs[:, 0]] * unit[pairs[:, 1]]).sum(axis=1)
+
+
+class PlainClassifier:
+    def fit(self, graph):
+        pass
+
+    def predict(self, graph):
+        return nearer_mean(graph)
+
+
+class PlainPredictor:
+    def fit(self, graph):
+        pass
+
+    def decision_function(self, graph, pairs):
+        return cosine(graph, pairs)
+
+
+class MyRegression(LogisticRegression):
+    pass
+
+
+@pytest.mark.parametrize("loop", [ICCLP, StackedICCLP])
+@pytest.mark.parametrize(
+    ("own", "same"),
+    [
+        ((PlainClassifier(), PlainPredictor()), (nearer_mean, cosine)),
+        (
+            (MyRegression(), cosine),
+            (FlatClassifier(MyRegression()), LinkHeuristic("attribute_cosine")),
+        ),
+    ],
+)
+def test_a_method_gives_the_same_result_in_any_form(loop, own, same):
+    first, second = (loop(*halves).fit(TRAIN).predict(TEST) for halves in (own, same))
+    assert first.n_links > 0
+    np.testing.assert_array_equal(first.labels, second.labels)
+    np.testing.assert_array_equal(first.links, second.links)

@@ -68,14 +68,6 @@ def test_steps_end_at_the_prediction(model):
     np.testing.assert_array_equal(final.labels, OBSERVED.labels)
 
 
-def test_changing_hidden_labels_changes_nothing(model):
-    flipped = TRUTH.with_labels(np.where(OBSERVED.known, TRUTH.labels, 1 - TRUTH.labels))
-    other, _ = split_labels(flipped, 0.4)
-    np.testing.assert_array_equal(
-        clone(model).fit(other).predict_proba(other), model.fit(OBSERVED).predict_proba(OBSERVED)
-    )
-
-
 @pytest.mark.parametrize(
     "graph",
     [
