@@ -73,6 +73,20 @@ def test_every_quoted_figure_is_tied(path):
 
 
 @every_notebook
+def test_every_invitation_has_code_for_the_notebook_test_to_run(path):
+    for paragraph in text(path, "markdown").split("\n\n"):
+        offers_a_call = re.search(r"[Yy]our\s+own.*`\w+\(", paragraph, re.S)
+        if "Try it" in paragraph or offers_a_call:
+            assert quotes.invitations(paragraph), paragraph
+
+
+@every_notebook
+def test_imports_from_helpers_and_its_own_folder_alone(path):
+    imported = re.findall(r"^(?:from|import) (linklab\S*)", text(path, "code"), re.M)
+    assert all(name.startswith(f"linklab.lessons.{path.stem[3:]}") for name in imported), imported
+
+
+@every_notebook
 def test_was_run_from_top_to_bottom_and_reads_well_without_a_kernel(path):
     code = cells(path, "code")
     assert [cell.execution_count for cell in code] == list(range(1, len(code) + 1))

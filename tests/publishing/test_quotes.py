@@ -1,6 +1,6 @@
 import pytest
 
-from linklab.publishing.quotes import untied, verify
+from linklab.publishing.quotes import agree, untied, verify
 
 
 @pytest.mark.parametrize(
@@ -37,3 +37,28 @@ def test_a_tie_holds_until_its_value_drifts(tie):
 )
 def test_finds_the_figures_that_nobody_tied(prose, figures):
     assert untied(prose) == figures
+
+
+@pytest.mark.parametrize(
+    ("stored", "fresh", "is_same"),
+    [
+        ("0.80 and 74%", "0.79 and 75%", True),
+        ("gain +0.0 ± 1.9", "gain -0.1 ± 2.0", True),
+        ("a  0.8\nb 2,708", "a 0.81\nb  2,709", True),
+        ("0.8", "0.82", False),
+        ("0.01", "−0.01", False),
+        ("0 of 1000 leak", "1 of 1000 leak", False),
+        ("holds 0.5", "fails 0.5", False),
+        ("0.5", "nan", False),
+        ("0.5", "0.5 0.5", False),
+    ],
+)
+def test_texts_agree_to_within_one_in_the_last_digit(stored, fresh, is_same):
+    assert agree(stored, fresh) == agree(fresh, stored) == is_same
+
+
+def test_only_ties_that_lack_a_download_are_left_out():
+    prose = "0.9<!--= far --> and 0.5<!--= max(near for _ in 'ab') -->"
+    verify(prose, {"far": 0, "near": 0.5}, unsound={"far"})
+    with pytest.raises(AssertionError, match="says 0.5"):
+        verify(prose, {"far": 0, "near": 0.1}, unsound={"far"})
