@@ -8,8 +8,9 @@ from functools import cache
 
 import numpy as np
 
-from helpers.experiments.icclp_paper import METHODS, PaperRun, published_tables
+from helpers.experiments.icclp_paper import METHODS, PaperRun
 from helpers.experiments.runs import generate_pair
+from linklab.lessons.reproducing_the_papers.icclp_studies import published_tables
 
 SEEDS = range(1000, 1080)  # no lesson, test or reported figure uses these
 LABEL_ROWS, LINK_ROWS = METHODS[:3], METHODS[3:]

@@ -5,9 +5,8 @@ from functools import partial
 
 import pandas as pd
 
-from helpers import ICCLP, IterativeClassifier, paired_interval, summarise, sweep
-from helpers.experiments import icclp_paper
-from linklab.lessons.reproducing_the_papers import alignment_paper, claims
+from helpers import ICCLP, IterativeClassifier, icclp_tables, paired_interval, summarise, sweep
+from linklab.lessons.reproducing_the_papers import alignment_paper, claims, icclp_studies
 
 
 def show(title: str, table: pd.DataFrame) -> None:
@@ -15,13 +14,13 @@ def show(title: str, table: pd.DataFrame) -> None:
 
 
 def icclp(seeds: int, n_jobs: int) -> None:
-    tables = icclp_paper.icclp_tables(seeds, controls=True, n_jobs=n_jobs)
+    tables = icclp_tables(seeds, controls=True, n_jobs=n_jobs)
     show("Tables 1 to 4", tables.pivot_table("score", ["factor", "level"], "method", sort=False))
-    errors = icclp_paper.beside_published(tables)["error"].abs()
+    errors = icclp_studies.beside_published(tables)["error"].abs()
     print(f"\nAbsolute error over the cells: mean {errors.mean():.4f}, max {errors.max():.3f}")
-    beyond = icclp_paper.beyond_the_tables(seeds, n_jobs)
+    beyond = icclp_studies.beyond_the_tables(seeds, n_jobs)
     show("Beyond the tables", summarise(beyond, baseline="Flat"))
-    wrong = icclp_paper.wrong_knowledge(seeds, n_jobs=n_jobs)
+    wrong = icclp_studies.wrong_knowledge(seeds, n_jobs=n_jobs)
     show("Wrong labels and links", summarise(wrong, baseline="Flat"))
     show("Claims", claims.icclp_claims(tables, beyond, wrong))
 

@@ -11,17 +11,15 @@ from helpers import (
     icclp_tables,
     link_f1,
 )
-from helpers.experiments.icclp_paper import (
-    CONTROLS,
-    METHODS,
-    PaperRun,
+from helpers.experiments.icclp_paper import CONTROLS, METHODS, PaperRun
+from helpers.experiments.runs import generate_pair
+from linklab.lessons.reproducing_the_papers.claims import icclp_claims
+from linklab.lessons.reproducing_the_papers.icclp_studies import (
     beside_published,
     beyond_the_tables,
     published_tables,
     wrong_knowledge,
 )
-from helpers.experiments.runs import generate_pair
-from linklab.lessons.reproducing_the_papers.claims import icclp_claims
 
 
 def test_the_calibration_and_the_findings_hold_on_unseen_seeds():

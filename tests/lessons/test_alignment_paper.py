@@ -73,3 +73,14 @@ def test_the_commonest_words_weigh_least():
 def test_an_unknown_variant_is_refused():
     with pytest.raises(ValueError, match="'Unweighted', 'Weighted'"):
         paper.alignment_figures("s50", ["weighted"])
+
+
+def test_one_missing_download_leaves_the_other_graphs_in(monkeypatch, capsys):
+    def load(name):
+        if name == "texas":
+            raise DatasetUnavailable("No connection.")
+        return name
+
+    monkeypatch.setattr(paper, "load_dataset", load)
+    assert set(paper.DATASETS) - set(paper.available_graphs()) == {"texas"}
+    assert "Left out: texas. No connection." in capsys.readouterr().out

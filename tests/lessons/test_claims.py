@@ -5,13 +5,13 @@ import pandas as pd
 import pytest
 
 from helpers.core.metrics import Interval
-from helpers.experiments.icclp_paper import published_tables
 from linklab.lessons.reproducing_the_papers.claims import (
     alignment_claims,
     icclp_claims,
     is_positive,
     is_small,
 )
+from linklab.lessons.reproducing_the_papers.icclp_studies import published_tables
 
 
 def runs(means, noise=0.001):
@@ -73,7 +73,9 @@ def test_alignment_verdicts_follow_the_results_and_absent_graphs_are_untested(ga
     figures = runs(means.assign(converged=gain > 0, accuracy=0.7 + gain * np.arange(5)))
     curve = {"graph": "dblp", "regularization": [1.0, 100.0], "accuracy": [0.7, 0.7 + gain]}
     verdicts = alignment_claims(figures, runs(pd.DataFrame(curve)))["verdict"]
-    following = verdicts.filter(regex="larger λ|better λ|neighbours help|everywhere|converges")
-    assert following.tolist() == [verdict] * 5
+    following = verdicts.filter(regex="larger λ|better λ|neighbours help|converges")
+    assert following.tolist() == [verdict] * 4
+    everywhere = verdicts["With them, weights win everywhere"]
+    assert everywhere == ("cannot be tested" if gain > 0 else "does not hold")
     assert verdicts["Weights do not help on DBLP"] != verdict
     assert set(verdicts.filter(regex="WebKB|TakingItGlobal|weigh more")) == {"cannot be tested"}

@@ -9,10 +9,9 @@ import numpy as np
 
 from helpers.core.graph import Graph
 from helpers.core.metrics import Interval, label_accuracy, link_f1, paired_interval
-from helpers.core.splits import without_labels
+from helpers.experiments.icclp_paper import PaperRun
 from helpers.experiments.runs import generate_pair
 from helpers.joint.icclp import ICCLP
-from helpers.links.logistic import LogisticLinkPredictor
 
 # The generator's settings for graphs that are small enough to draw, and quick under a slider.
 SCHOOL: dict[str, Any] = {
@@ -39,10 +38,14 @@ class Alternation:
     truth: Graph
 
     @cached_property
+    def paper(self) -> PaperRun:
+        """The same run, scored as the rows of the paper's tables are."""
+        return PaperRun(self.train, self.truth, self.model)
+
+    @cached_property
     def frames(self) -> list[Graph]:
         """The test graph as it was given, then after each half-round."""
-        blank = without_labels(self.truth).with_links([])
-        return [blank, *self.model.steps(blank)]
+        return [self.paper.blank, *self.model.steps(self.paper.blank)]
 
     @cached_property
     def accuracy(self) -> list[float]:
@@ -57,18 +60,14 @@ class Alternation:
     @cached_property
     def label_baselines(self) -> dict[str, float]:
         """The classifier's accuracy without links, and with the true ones."""
-        linked = self.model.classifier_.predict(self.frames[0].with_links(self.truth.links))
-        return {"no links": self.accuracy[0], "true links": label_accuracy(self.truth, linked)}
+        rows = {"no links": "CC w/o Links", "true links": "CC w/ Links"}
+        return {name: self.paper.score(row) for name, row in rows.items()}
 
     @cached_property
     def link_baselines(self) -> dict[str, float]:
         """The F1 of the paper's predictor without labels, and of the model's with the true ones."""
-        blank, blind = self.frames[0], LogisticLinkPredictor(use_labels=False).fit(self.train)
-        found = {
-            "no labels": blind.predict_links(blank)[0],
-            "true labels": self.model.link_predictor_.predict_links(self.truth.with_links([]))[0],
-        }
-        return {name: link_f1(self.truth, blank.with_links(links)) for name, links in found.items()}
+        rows = {"no labels": "LP w/o Labels", "true labels": "LP w/ Labels"}
+        return {name: self.paper.score(row) for name, row in rows.items()}
 
     def varied(self, **options: Any) -> Self:
         """The same run with other options of the loop. They need no fitting again."""

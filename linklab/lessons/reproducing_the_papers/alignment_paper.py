@@ -12,7 +12,8 @@ from helpers.core.checks import check_choice
 from helpers.core.graph import Graph
 from helpers.core.ranking import DECIMALS
 from helpers.core.splits import split_links
-from helpers.data.datasets import FACEBOOK, WEBKB
+from helpers.data.datasets import FACEBOOK, WEBKB, load_dataset
+from helpers.data.downloads import DatasetUnavailable
 from helpers.experiments.sweeps import Row, Seeds, load_graphs, run_all, sweep
 from helpers.links.alignment import MatrixAlignment
 
@@ -46,6 +47,20 @@ def ten_pupils() -> Graph:
     attributes = [[i < 5, i >= 5, i % 2 == 0, i % 2 == 1] for i in range(10)]
     names = ["choir", "chess", "north bus", "south bus"]
     return Graph.from_links([*choir, *chess, (1, 6)], attributes=attributes, attribute_names=names)
+
+
+def available_graphs() -> dict[str, Graph]:
+    """Those of DATASETS that can be had. It says which cannot, and why."""
+    graphs, errors = {}, {}
+    for name in DATASETS:
+        try:
+            graphs[name] = load_dataset(name)
+        except DatasetUnavailable as error:
+            errors[name] = error
+    if errors:
+        print(f"Left out: {', '.join(errors)}. {next(iter(errors.values()))}")
+        print("Your pictures and verdicts go without. The text describes a run with every graph.")
+    return graphs
 
 
 def alignment_figures(

@@ -4,7 +4,7 @@ A claim about a difference is judged by its paired 95% interval. If that allows 
 claim is undecided, and more seeds may settle it.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 import pandas as pd
@@ -12,7 +12,7 @@ import pandas as pd
 from helpers.core.metrics import Interval, paired_interval
 from helpers.data.datasets import FACEBOOK, WEBKB
 from helpers.links.alignment import MatrixAlignment
-from linklab.lessons.reproducing_the_papers.alignment_paper import ten_pupils
+from linklab.lessons.reproducing_the_papers.alignment_paper import DATASETS, ten_pupils
 
 TOLERANCE = 0.03  # about the widest gap that the ICCLP paper itself calls comparable
 NEGLIGIBLE = 0.01  # a gain that is surely less than this is no gain
@@ -106,7 +106,7 @@ def icclp_claims(tables: pd.DataFrame, beyond: pd.DataFrame, wrong: pd.DataFrame
 def alignment_claims(figures: pd.DataFrame, curve: pd.DataFrame) -> pd.DataFrame:
     """Judge by `alignment_figures()` and `regularization_curve()`.
 
-    A claim about graphs that are not among the results cannot be tested.
+    A claim about graphs that are not all among the results can fail, but cannot hold.
     """
     weights = _gains(figures, "Weighted", "Unweighted", "graph")
     both = _gains(figures, "Weighted + CN", "Unweighted + CN", "graph")
@@ -116,8 +116,13 @@ def alignment_claims(figures: pd.DataFrame, curve: pd.DataFrame) -> pd.DataFrame
     stronger = _gains(by_lambda, 100, 1, "graph")
     loops = figures.loc[~figures["method"].str.contains("no loop"), "converged"]
 
-    def on(claim: str, rule: Rule, gains: Gains, graphs: Iterable[str] = ("dblp",)) -> Verdict:
-        return _judge(claim, rule, {graph: gains[graph] for graph in graphs if graph in gains})
+    def on(claim: str, rule: Rule, gains: Gains, graphs: Sequence[str] = ("dblp",)) -> Verdict:
+        run = {graph: gains[graph] for graph in graphs if graph in gains}
+        _, verdict, evidence = _judge(claim, rule, run)
+        if absent := [graph for graph in graphs if graph not in gains]:
+            verdict = FAILS if verdict == FAILS else UNTESTED  # one graph can refute, but not prove
+            evidence = f"{evidence}; " * bool(run) + f"not run: {', '.join(absent)}"
+        return claim, verdict, evidence
 
     def stand_in(claim: str, gains: Gains) -> Verdict:
         return claim, UNTESTED, "in its place: " + on(claim, is_positive, gains, FACEBOOK)[2]
@@ -135,7 +140,7 @@ def alignment_claims(figures: pd.DataFrame, curve: pd.DataFrame) -> pd.DataFrame
         on("Common neighbours help on DBLP", is_positive, neighbours),
         on("They add little on WebKB", lambda g: _yes(abs(g.mean) < TOLERANCE), neighbours, WEBKB),
         stand_in("They add little on TakingItGlobal", neighbours),
-        on("With them, weights win everywhere", is_positive, both, both),
+        on("With them, weights win everywhere", is_positive, both, DATASETS),
         ("They weigh more where they help", *_weight_follows_use(figures, neighbours)),
         ("The loop converges", _yes(loops.all()), f"in {loops.sum()} of {len(loops)} fits"),
     )
@@ -145,6 +150,8 @@ def _weight_follows_use(figures: pd.DataFrame, gains: Gains) -> tuple[str, str]:
     earned = figures[figures["method"] == "Weighted + CN"].groupby("graph")["neighbour_weight"]
     helps = [graph for graph, gain in gains.items() if gain.mean >= TOLERANCE]
     there, elsewhere = earned.mean()[helps], earned.mean().drop(helps)
+    if absent := [graph for graph in DATASETS if graph not in gains]:
+        return UNTESTED, f"not run: {', '.join(absent)}"
     if there.empty or elsewhere.empty:
         return UNTESTED, "needs graphs of both kinds"
     spans = [f"{w.mean():.3f} ({w.min():.3f} to {w.max():.3f})" for w in (there, elsewhere)]

@@ -6,24 +6,16 @@ from functools import cache
 import numpy as np
 from matplotlib.figure import Figure
 
-from helpers.core.metrics import paired_interval
 from helpers.core.progress import progress
-from helpers.experiments.icclp_paper import PaperRun, published_tables
+from helpers.experiments.icclp_paper import PaperRun
 from helpers.experiments.runs import generate_pair
 from helpers.explorers.base import Choice, Explorer, Slider
 from helpers.plots import COLOURS, GREY, INK, legend_below
+from linklab.lessons.reproducing_the_papers import exercises
+from linklab.lessons.reproducing_the_papers.icclp_studies import published_tables
 
 Compare = Callable[[np.ndarray, np.ndarray], float]
 RIVALS = {"flat": "CC w/o Links", "all the links": "CC w/ Links", "one pass": "One pass"}
-
-
-def table_error(ours: np.ndarray, published: np.ndarray) -> float:
-    return float(np.abs(ours - published).mean())
-
-
-def paired_margin(first: np.ndarray, second: np.ndarray) -> float:
-    interval = paired_interval(first, second)
-    return interval.high - interval.mean
 
 
 class CalibrationExplorer(Explorer):
@@ -37,7 +29,7 @@ class CalibrationExplorer(Explorer):
         "link_noise": Slider("Link noise", 0, 0.1, 0.02, step=0.002),
         "density": Slider("Density", 0.02, 0.2, 0.15, step=0.002),
     }
-    plugins = {"error": table_error}
+    plugins = {"error": exercises.table_error.answer}
     rows = ["CC w/o Links", "ICCLP-CC", "CC w/ Links", "ICCLP-LP"]
 
     def build(self, figure: Figure) -> None:
@@ -72,7 +64,7 @@ class RerunExplorer(Explorer):
         "runs": Choice("Runs in each laboratory", [3, 5, 10, 20, 50, 100, 200, 500], 10),
         "graphs": Choice("The rival's graphs", ["the same", "its own"], "the same"),
     }
-    plugins = {"margin": paired_margin}
+    plugins = {"margin": exercises.paired_margin.answer}
     n_labs = 40
 
     def build(self, figure: Figure) -> None:
