@@ -2,5 +2,7 @@
 
 from helpers.explorers.base import Explorer
 from helpers.explorers.controls import Choice, Slider
+from helpers.explorers.edits import Nodes, Pairs, flip, rewire
+from helpers.explorers.graphs import Data
 
-__all__ = ["Choice", "Explorer", "Slider"]
+__all__ = ["Choice", "Data", "Explorer", "Nodes", "Pairs", "Slider", "flip", "rewire"]

@@ -8,7 +8,7 @@ from typing import Any
 import ipywidgets as widgets
 import numpy as np
 
-from helpers.plots.style import COLOURS, GREY, new_figure, pixels, plain
+from helpers.plots.style import COLOURS, GREY, new_figure, pixels, plain, styled
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,7 @@ class Slider:
     high: float
     value: float
     step: float = 0.05
+    replaced_by: str = ""  # a plug-in, or "graph", that leaves this control with nothing to do
 
     @property
     def options(self) -> list[Any]:
@@ -49,6 +50,7 @@ class Choice:
     label: str
     options: Sequence[Any]
     value: Any
+    replaced_by: str = ""
 
     def check(self, name: str, value: Any) -> None:
         if value not in self.options:
@@ -59,6 +61,7 @@ class Choice:
         return kind(options=self.options, value=self.value)
 
 
+@styled
 def sketch(controls: dict[str, Slider | Choice], settings: dict[str, Any]) -> np.ndarray:
     """The controls as pixels, so that a reader without a kernel sees what there is to move."""
     n_rows = (len(controls) + 1) // 2 + 1

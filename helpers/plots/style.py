@@ -5,9 +5,9 @@ from html import escape
 from struct import pack
 from typing import Any
 
-import matplotlib.style
 import numpy as np
 from IPython.display import display
+from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
@@ -19,27 +19,51 @@ MARKERS = ["o", "s", "^", "D", "v", "P", "p", "h"]
 INK, GREY = "#22272E", "#98A1AB"
 WIDTH, DPI = 8.4, 120  # shown at 100 pixels an inch, this fits Lab on a 1280-pixel screen
 
-matplotlib.style.use(
-    {
-        "axes.edgecolor": GREY,
-        "axes.labelcolor": INK,
-        "axes.prop_cycle": cycler(color=COLOURS),
-        "axes.spines.right": False,
-        "axes.spines.top": False,
-        "axes.titlelocation": "left",
-        "axes.titlesize": 10,
-        "axes.titleweight": "bold",
-        "axes.titley": 1.0,  # searching for a free place is slow, and moves the title about
-        "font.size": 9.5,
-        "legend.fontsize": 9,
-        "legend.frameon": False,
-        "text.color": INK,
-        "xtick.color": GREY,
-        "xtick.labelcolor": INK,
-        "ytick.color": GREY,
-        "ytick.labelcolor": INK,
-    }
-)
+STYLE: Any = {
+    "axes.edgecolor": GREY,
+    "axes.labelcolor": INK,
+    "axes.prop_cycle": cycler(color=COLOURS),
+    "axes.spines.right": False,
+    "axes.spines.top": False,
+    "axes.titlelocation": "left",
+    "axes.titlesize": 10,
+    "axes.titleweight": "bold",
+    "axes.titley": 1.0,  # searching for a free place is slow, and moves the title about
+    "font.size": 9.5,
+    "legend.fontsize": 9,
+    "legend.frameon": False,
+    "text.color": INK,
+    "xtick.color": GREY,
+    "xtick.labelcolor": INK,
+    "ytick.color": GREY,
+    "ytick.labelcolor": INK,
+}
+styled = rc_context(STYLE)  # a decorator: the user's own rcParams are back once the call returns
+
+
+class StyledAxes(Axes):
+    """Axes that keep the course's look. These are the methods that read it from rcParams."""
+
+    __init__ = styled(Axes.__init__)
+    annotate = styled(Axes.annotate)
+    legend = styled(Axes.legend)
+    set_title = styled(Axes.set_title)
+    text = styled(Axes.text)
+
+
+class StyledFigure(Figure):
+    """A figure of `StyledAxes`."""
+
+    colorbar = styled(Figure.colorbar)
+    draw = styled(Figure.draw)
+    legend = styled(Figure.legend)
+
+    def add_subplot(self, *args: Any, **options: Any) -> Any:
+        if not options.keys() & {"projection", "polar"}:
+            options.setdefault("axes_class", StyledAxes)
+        axes = super().add_subplot(*args, **options)
+        axes.tick_params(which="both", color=GREY, labelcolor=INK, labelsize=STYLE["font.size"])
+        return axes
 
 
 def plain(text: object) -> str:
@@ -53,7 +77,7 @@ def plain(text: object) -> str:
 
 def new_figure(height: float = 3.6, width: float = WIDTH) -> Figure:
     """An empty figure, white in either theme, that pyplot knows nothing about."""
-    figure = Figure((width, height), dpi=DPI, facecolor="white", layout="constrained")
+    figure = StyledFigure((width, height), dpi=DPI, facecolor="white", layout="constrained")
     figure.set_layout_engine("constrained", w_pad=0.1, h_pad=0.1)
     FigureCanvasAgg(figure)
     return figure

@@ -1,0 +1,107 @@
+// The page's half of an explorer. It reports the pointer and the keys, and shows Python's answer.
+
+const MOVES = /^(Arrow|Page|Escape)/;
+
+// Python paces Play: it asks to be woken after each step.
+function initialize({ model }) {
+  let timer;
+  model.on("msg:custom", ({ wake }) => {
+    if (!wake) return;
+    clearTimeout(timer);
+    timer = setTimeout(() => model.send({ type: "step" }), wake);
+  });
+}
+
+function add(parent, tag, attributes) {
+  const child = parent.appendChild(document.createElement(tag));
+  for (const name in attributes) child.setAttribute(name, attributes[name]);
+  return child;
+}
+
+// Mend two things that ipywidgets leaves undone: sliders' names, and keys that reach the notebook.
+function tend(explorer) {
+  for (const slider of explorer.querySelectorAll(".widget-slider")) {
+    const label = slider.querySelector(".widget-label").textContent;
+    const handle = slider.querySelector(".noUi-handle, .ui-slider-handle");
+    handle?.setAttribute("role", "slider");
+    handle?.setAttribute("aria-label", label);
+  }
+  explorer.onkeydown = (event) => {
+    const isCommand = event.ctrlKey || event.metaKey || (event.shiftKey && event.key === "Enter");
+    if (!isCommand) event.stopPropagation();
+  };
+}
+
+function render({ model, el }) {
+  el.classList.add("linklab-picture");
+  const stage = add(el, "div", { class: "linklab-stage" });
+  const image = add(stage, "img", { alt: model.get("alt"), draggable: false });
+  const rings = [0, 1].map(() => add(stage, "div", { class: "linklab-ring", hidden: "" }));
+  const tip = add(stage, "div", { class: "linklab-tip", "aria-live": "polite" });
+  const hint = add(el, "div", { class: "linklab-hint" });
+
+  const draw = () => {
+    URL.revokeObjectURL(image.complete ? image.src : "");
+    image.src = URL.createObjectURL(new Blob([model.get("value")], { type: "image/png" }));
+  };
+  const explain = () => {
+    hint.textContent = model.get("hint");
+    if (!hint.textContent) return;
+    Object.assign(stage, { tabIndex: 0, role: "application", ariaLabel: hint.textContent });
+  };
+
+  // One move travels at a time, so that a busy kernel gathers no backlog.
+  let isWaiting = false, latest = null;
+  const report = (message) => {
+    latest = isWaiting && message.type === "point" ? message : null;
+    if (latest) return;
+    isWaiting = true;
+    model.send(message);
+  };
+  const answer = ({ text, rings: places }) => {
+    if (!places) return;
+    rings.forEach((ring, i) => {
+      ring.hidden = !places[i];
+      if (places[i]) [ring.style.left, ring.style.top] = places[i].map((at) => `${100 * at}%`);
+    });
+    const [x, y] = places[0] ?? [0, 0];
+    tip.textContent = text;
+    tip.style.left = x < 0.6 ? `calc(${100 * x}% + 22px)` : "";
+    tip.style.right = x < 0.6 ? "" : `calc(${100 - 100 * x}% + 22px)`;
+    tip.style.top = `${100 * y}%`;
+    tip.style.transform = `translateY(${-100 * y}%)`;
+    stage.dispatchEvent(new Event("answered", { bubbles: true }));
+    isWaiting = false;
+    if (latest) report(latest);
+  };
+  const at = (type) => (event) => {
+    const box = image.getBoundingClientRect();
+    const [x, y] = [(event.clientX - box.x) / box.width, (event.clientY - box.y) / box.height];
+    if (model.get("hint")) report({ type, x, y });
+  };
+  stage.onmousemove = at("point");
+  stage.onclick = at("click");
+  stage.onmouseleave = stage.onblur = () => report({ type: "point", x: -1, y: -1 });
+  stage.onkeydown = (event) => {
+    const isClick = [" ", "Enter"].includes(event.key) && !event.shiftKey && !event.ctrlKey;
+    if (!isClick && !MOVES.test(event.key)) return;
+    event.preventDefault();
+    report(isClick ? { type: "click" } : { type: "key", key: event.key });
+  };
+
+  // The controls reach the page in their own time, so this is done again whenever one takes focus.
+  const adopt = () => {
+    const explorer = el.closest(".linklab");
+    explorer?.addEventListener("focusin", adopt);
+    if (explorer) tend(explorer);
+  };
+  new ResizeObserver(adopt).observe(el);
+
+  model.on("change:value", draw);
+  model.on("change:hint", explain);
+  model.on("msg:custom", answer);
+  draw();
+  explain();
+}
+
+export default { initialize, render };
