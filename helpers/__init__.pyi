@@ -2,6 +2,7 @@
 
 from .completion.completion import complete as complete
 from .core.graph import Graph as Graph
+from .core.metrics import adjusted_homophily as adjusted_homophily
 from .core.metrics import chance_homophily as chance_homophily
 from .core.metrics import homophily as homophily
 from .core.metrics import label_accuracy as label_accuracy
@@ -9,9 +10,12 @@ from .core.metrics import link_f1 as link_f1
 from .core.metrics import link_metrics as link_metrics
 from .core.metrics import mean_interval as mean_interval
 from .core.metrics import paired_interval as paired_interval
+from .core.metrics import ranking_metrics as ranking_metrics
+from .core.splits import future_pairs as future_pairs
 from .core.splits import split_labels as split_labels
 from .core.splits import split_links as split_links
 from .core.splits import split_nodes as split_nodes
+from .core.splits import split_time as split_time
 from .data.datasets import load_dataset as load_dataset
 from .data.downloads import DatasetUnavailable as DatasetUnavailable
 from .data.downloads import fill_cache as fill_cache

@@ -3,14 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from helpers.core.attributes import as_text, encode, listing, one_spelling, plain
-from helpers.core.graph import Graph
+from helpers.core.pairs import distinct_pairs
 
 UNSURE = ("na", "nan", "null", "unknown")  # labels that may or may not mean a blank
 
@@ -44,8 +43,8 @@ def assemble(
     notes: list[str],
     scale: bool = True,
     decimal: str | None = None,
-) -> Graph:
-    """Make a graph of `nodes`, which is indexed by name, and `links`, pairs of its row numbers."""
+) -> dict[str, Any]:
+    """The arguments of `Graph.from_links`, from `nodes`, indexed by name, and pairs of its rows."""
     labels, classes = None, list[str]()
     if label is not None:
         label = find_column(nodes, label, "label")
@@ -54,25 +53,26 @@ def assemble(
         nodes = nodes.drop(columns=[label])
     attributes, attribute_names, remarks = encode(nodes, scale, decimal)
     is_dense = 4 * attributes.nnz >= attributes.shape[0] * attributes.shape[1]
-    graph = Graph.from_links(
-        links,
-        len(nodes),
-        attributes.toarray() if is_dense else attributes,
-        labels,
-        node_names=nodes.index.to_numpy(),
-        attribute_names=attribute_names,
-        class_names=classes,
-    )
+    names = nodes.index.to_numpy()
     loops = int((links[:, 0] == links[:, 1]).sum())
-    if repeats := len(links) - loops - graph.n_links:
+    if repeats := len(links) - loops - len(distinct_pairs(links, len(nodes))):
         notes = [*notes, f"Repeated links merged, in either direction: {repeats:,}."]
     if loops:
         notes = [*notes, f"Self-loops dropped: {loops:,}."]
-    folded = pd.Index([str(name).lower().removesuffix(".0") for name in graph.node_names], object)
+    folded = pd.Index([str(name).lower().removesuffix(".0") for name in names], object)
     if not folded.is_unique:
-        alike = graph.node_names[folded.duplicated(keep=False)]
+        alike = names[folded.duplicated(keep=False)]
         remarks.append(f"Nodes that look alike are kept apart: {listing(alike)}.")
-    return replace(graph, notes=(*notes, *remarks))
+    return {
+        "links": links,
+        "n_nodes": len(nodes),
+        "attributes": attributes.toarray() if is_dense else attributes,
+        "labels": labels,
+        "node_names": names,
+        "attribute_names": attribute_names,
+        "class_names": classes,
+        "notes": (*notes, *remarks),
+    }
 
 
 def _read_labels(column: pd.Series) -> tuple[np.ndarray, list[str], list[str]]:

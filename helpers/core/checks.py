@@ -45,6 +45,14 @@ def as_integers(values: ArrayLike, name: str, remedy: str) -> np.ndarray:
     return array.astype(np.int64)
 
 
+def holds_text(values: Any) -> bool:
+    """Whether some of the values may be text, and so names rather than numbers."""
+    try:
+        return np.asarray(values).dtype.kind in "UO"
+    except ValueError:  # rows of unequal length, which as_integers reports
+        return False
+
+
 def as_nodes(nodes: ArrayLike, n_nodes: int | None, name: str) -> np.ndarray:
     """Return an array of node numbers, each of which is in the graph."""
     array = as_integers(nodes, name, "Number the nodes from 0, or give names to read_graph.")
@@ -60,7 +68,11 @@ def as_nodes(nodes: ArrayLike, n_nodes: int | None, name: str) -> np.ndarray:
 
 def as_pairs(pairs: ArrayLike, n_nodes: int | None, name: str = "pairs") -> np.ndarray:
     """Return pairs of node numbers as an (m, 2) array."""
-    array = as_nodes(pairs, n_nodes, name)
+    return in_twos(as_nodes(pairs, n_nodes, name), name)
+
+
+def in_twos(array: np.ndarray, name: str) -> np.ndarray:
+    """Refuse an array that is not a list of pairs."""
     if array.size and (array.ndim != 2 or array.shape[1] != 2):
         raise ValueError(f"{name} must have shape (m, 2), one pair a row, not {array.shape}.")
     return array.reshape(-1, 2)
@@ -99,6 +111,15 @@ def as_labels(labels: ArrayLike, n_nodes: int) -> np.ndarray:
         raise ValueError(f"labels must have shape ({n_nodes},), one a node, not {array.shape}.")
     if array.min(initial=0) < -1:
         raise ValueError(f"labels include {array.min()}. {remedy}")
+    return read_only(array)
+
+
+def as_sides(sides: ArrayLike, n_nodes: int) -> np.ndarray:
+    """Return a read-only copy of each node's side."""
+    remedy = f"Give 0 or 1 for each of the {n_nodes} nodes."
+    array = as_integers(sides, "sides", remedy)
+    if array.shape != (n_nodes,) or not np.isin(array, [0, 1]).all():
+        raise ValueError(f"sides does not divide the nodes in two. {remedy}")
     return read_only(array)
 
 

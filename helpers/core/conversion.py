@@ -1,7 +1,6 @@
 """To and from NetworkX."""
 
 import json
-from dataclasses import replace
 from typing import Any
 
 import networkx as nx
@@ -11,7 +10,7 @@ from scipy import sparse
 
 from helpers.core.assembly import assemble
 from helpers.core.attributes import listing
-from helpers.core.graph import Graph
+from helpers.core.structure import Structure
 
 COLUMNS = "linklab_columns"  # as JSON, because NetworkX's file formats cannot hold lists
 
@@ -40,8 +39,8 @@ def tables(nx_graph: nx.Graph) -> tuple[np.ndarray, pd.DataFrame, list[str]]:
     return links, pd.DataFrame(rows, index=names, dtype=object), notes
 
 
-def from_networkx(nx_graph: nx.Graph, label: str | None = None) -> Graph:
-    """Convert any NetworkX graph. Node data become attributes, and numbers keep their values."""
+def from_networkx(nx_graph: nx.Graph, label: str | None = None) -> dict[str, Any]:
+    """The arguments of `Graph.from_links`. Node data become attributes, with numbers unscaled."""
     if not isinstance(nx_graph, nx.Graph):
         raise TypeError(f"from_networkx takes a NetworkX graph, not {type(nx_graph).__name__}.")
     links, nodes, notes = tables(nx_graph)
@@ -53,22 +52,18 @@ def from_networkx(nx_graph: nx.Graph, label: str | None = None) -> Graph:
     nodes = nodes.reindex(columns=list(dict.fromkeys(["label", *keys, *link_keys, *nodes])))
     added = assemble(links, nodes.drop(columns=keys + link_keys), "label", notes, scale=False)
     own, for_links = (np.nan_to_num(nodes[part].to_numpy(float)) for part in (keys, link_keys))
-    attributes = sparse.hstack([sparse.csr_array(own), sparse.csr_array(added.attributes)])
-    classes = list(dict.fromkeys([*ours["classes"], *nodes["label"][added.known]]))
-    graph = Graph.from_links(
-        links,
-        len(nodes),
-        attributes if ours["sparse"] else attributes.toarray(),
-        pd.Index(classes, dtype=object).get_indexer(nodes["label"]),
-        for_links if link_keys else None,
-        node_names=added.node_names,
-        attribute_names=[*ours["attributes"], *added.attribute_names],
-        class_names=classes,
-    )
-    return replace(graph, notes=added.notes)
+    attributes = sparse.hstack([sparse.csr_array(own), sparse.csr_array(added["attributes"])])
+    classes = list(dict.fromkeys([*ours["classes"], *nodes["label"][added["labels"] >= 0]]))
+    return added | {
+        "attributes": attributes if ours["sparse"] else attributes.toarray(),
+        "labels": pd.Index(classes, dtype=object).get_indexer(nodes["label"]),
+        "link_attributes": for_links if link_keys else None,
+        "attribute_names": [*ours["attributes"], *added["attribute_names"]],
+        "class_names": classes,
+    }
 
 
-def to_networkx(graph: Graph) -> nx.Graph:
+def to_networkx(graph: Structure) -> nx.Graph:
     """Convert to NetworkX. A node's data are its `label`, if known, and its attributes by name.
 
     Sparse attributes leave out their zeros, and a predicted link's probability is its `weight`.

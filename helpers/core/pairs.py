@@ -43,12 +43,17 @@ def sample_pairs(
 ) -> np.ndarray:
     """Draw so many different pairs, or all there are, uniformly from those not excluded."""
     taken = distinct(pair_keys(excluded, n_nodes))
-    n_free = count_pairs(n_nodes) - len(taken)
+    return key_pairs(sample_keys(count_pairs(n_nodes), size, taken, rng), n_nodes)
+
+
+def sample_keys(count: int, size: int, taken: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """Draw so many different numbers below the count, but none of the sorted `taken`."""
+    n_free = count - len(taken)
     ranks = np.arange(n_free) if size >= n_free else rng.choice(n_free, size, replace=False)
     ranks.sort()
     # Step each rank over the taken keys below it. No draw is rejected, however full the graph.
     skipped = np.searchsorted(taken - np.arange(len(taken)), ranks, side="right")
-    return key_pairs(ranks + skipped, n_nodes)
+    return ranks + skipped
 
 
 def _first_key(node: np.ndarray, n_nodes: int) -> np.ndarray:

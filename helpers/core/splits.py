@@ -1,14 +1,12 @@
 """Splits of labels, nodes and links. What is held out is absent from the graph a model gets."""
 
+from typing import Any
+
 import numpy as np
-from numpy.typing import ArrayLike
 
-from helpers.core.checks import as_pairs, check_choice, check_count, check_range
+from helpers.core.candidates import draw_non_links
+from helpers.core.checks import check_count, check_range
 from helpers.core.graph import Graph
-from helpers.core.neighbourhoods import two_hop_pairs
-from helpers.core.pairs import count_pairs, distinct_pairs, is_among, pair_keys, sample_pairs
-
-MAX_TEST_PAIRS = 20_000_000
 
 
 def without_labels(graph: Graph, nodes: np.ndarray | slice = slice(None)) -> Graph:
@@ -16,6 +14,12 @@ def without_labels(graph: Graph, nodes: np.ndarray | slice = slice(None)) -> Gra
     labels = graph.labels.copy()
     labels[nodes] = -1
     return graph.with_labels(labels)
+
+
+def with_some_links(graph: Graph, share: float, rng: np.random.Generator) -> Graph:
+    """The graph with a random share of its links."""
+    is_shown = rng.permutation(graph.n_links) < round(share * graph.n_links)
+    return graph.with_links(graph.links[is_shown])
 
 
 def split_labels(
@@ -70,9 +74,8 @@ def split_nodes(
     graph = graph.with_beliefs(None)
     truth = graph.subgraph(is_test)
     shown_labels = rng.permutation(truth.n_nodes) < round(known_labels * truth.n_nodes)
-    shown_links = rng.permutation(truth.n_links) < round(known_links * truth.n_links)
-    test = without_labels(truth, ~shown_labels)
-    return graph.subgraph(~is_test), test.with_links(truth.links[shown_links]), truth
+    test = with_some_links(without_labels(truth, ~shown_labels), known_links, rng)
+    return graph.subgraph(~is_test), test, truth
 
 
 def split_links(
@@ -81,70 +84,130 @@ def split_links(
     seed: int = 0,
     *,
     non_links: str = "random",
-    held_out: ArrayLike | None = None,
+    held_out: Any = None,
+    exclude: Any = None,
+    ratio: float = 1,
 ) -> tuple[Graph, np.ndarray, np.ndarray]:
     """Hold out links; return the graph without them, shuffled test pairs, and which are links.
 
-    `held_out` lists your own links to hold out, such as the latest year's. The non-links are
-    "random" or "hard" (two hops apart), as many as the held-out links, or "all" of them.
+    non_links  "random" or "hard" (a short walk apart), `ratio` for each link, or "all" of them
+    held_out   your own links to hold out. Every row of them goes: to forecast, use `split_time`
+    exclude    pairs never to draw, such as the test pairs of a split round this one
 
     >>> ring = Graph.from_links([(i, (i + 1) % 20) for i in range(20)])
     >>> train, pairs, is_link = split_links(ring)
     >>> train.n_links, len(pairs), int(is_link.sum())
     (18, 4, 2)
     """
-    check_choice("non_links", non_links, ["random", "hard", "all"])
-    rng = np.random.default_rng(seed)
+    rng, links = np.random.default_rng(seed), graph.known_pairs
+    excluded = graph.as_pairs([] if exclude is None else exclude, "exclude")
     if held_out is None:
-        is_test = _choose(graph.n_links, test_fraction, "links", rng)
+        free = links[~np.isin(graph.keys(links), graph.keys(excluded))]
+        hidden = free[_choose(len(free), test_fraction, "links", rng)]
     else:
-        is_test = _find_links(graph, held_out)
-    train = graph.with_links(graph.links[~is_test]).with_beliefs(None)
-    links = graph.links[is_test]
-    pairs = np.concatenate([links, _draw_non_links(graph, train, non_links, len(links), rng)])
-    order = rng.permutation(len(pairs))
-    return train, pairs[order], order < len(links)
+        hidden = _find_links(graph, held_out)
+    train = graph.without_links(hidden).with_beliefs(None)
+    taken = np.concatenate([links, excluded])
+    return train, *_with_non_links(train, hidden, taken, non_links, ratio, rng)
+
+
+def split_time(graph: Graph, test_fraction: float = 0.2) -> tuple[Graph, Graph]:
+    """The past and the future, on the same nodes. The future has about this share of the rows.
+
+    Rows of one instant stay together, and a link that recurs is in both graphs.
+
+    >>> log = Graph.from_links([(0, 1), (1, 2), (0, 2), (0, 1)], times=[1, 2, 2, 3])
+    >>> past, future = split_time(log, 0.3)
+    >>> past.n_links, future.links.tolist()
+    (3, [[0, 1]])
+    """
+    _check_fraction(test_fraction, "rows")
+    rows = graph.rows
+    if rows is None or rows.times is None:
+        raise ValueError("split_time needs times. Give read_graph time=, or from_links times=.")
+    instants, counts = np.unique(rows.times, return_counts=True)
+    if len(instants) < 2:
+        raise ValueError(f"split_time needs 2 different times; this graph has {len(instants)}.")
+    n_later = len(rows) - np.cumsum(counts[:-1])
+    is_past = rows.times <= instants[np.abs(n_later - test_fraction * len(rows)).argmin()]
+    graph = graph.with_beliefs(None)
+    return graph.with_rows(rows.take(is_past)), graph.with_rows(rows.take(~is_past))
+
+
+def future_pairs(
+    past: Graph,
+    future: Graph,
+    seed: int = 0,
+    *,
+    repeats: bool = False,
+    non_links: str = "random",
+    ratio: float = 1,
+) -> tuple[np.ndarray, np.ndarray]:
+    """Shuffled test pairs for a forecast, and which of them the future links.
+
+    Pairs that the past has linked are left out or, with `repeats`, may fall on either side.
+    """
+    links = taken = future.known_pairs
+    if not repeats:
+        links, taken = links[~past.is_known(links)], np.concatenate([links, past.known_pairs])
+    if not len(links):
+        raise ValueError("The future has no new link. Hold out more of it, or use repeats=True.")
+    return _with_non_links(past, links, taken, non_links, ratio, np.random.default_rng(seed))
+
+
+def deal_folds(
+    items: np.ndarray,
+    n_folds: int = 5,
+    *,
+    classes: np.ndarray | None = None,
+    enough: float = np.inf,
+    seed: int = 0,
+) -> list[np.ndarray]:
+    """Shuffle the items and deal them like cards, with each of their classes spread evenly.
+
+    No fold is empty. Only the first folds are returned, once they hold `enough` items.
+    """
+    order = np.random.default_rng(seed).permutation(len(items))
+    if classes is not None:
+        order = order[np.argsort(classes[order], kind="stable")]
+    starts = range(min(n_folds, len(items)))
+    return [items[order[i::n_folds]] for i in starts if i * len(items) < n_folds * enough]
 
 
 def _choose(count: int, fraction: float, things: str, rng: np.random.Generator) -> np.ndarray:
     """A random mask that takes this fraction, and leaves at least one thing on each side."""
-    check_range("test_fraction", fraction, 0, 1)
-    if fraction in (0, 1):
-        raise ValueError(f"test_fraction must lie between 0 and 1, to leave {things} on each side.")
+    _check_fraction(fraction, things)
     if count < 2:
         raise ValueError(f"A split needs 2 {things} or more; this graph has {count}.")
     return rng.permutation(count) < np.clip(round(fraction * count), 1, count - 1)
 
 
-def _find_links(graph: Graph, held_out: ArrayLike) -> np.ndarray:
-    pairs = as_pairs(held_out, graph.n_nodes, "held_out")
-    absent = pairs[~graph.has_links(pairs)]
+def _check_fraction(fraction: float, things: str) -> None:
+    check_range("test_fraction", fraction, 0, 1)
+    if fraction in (0, 1):
+        raise ValueError(f"test_fraction must lie between 0 and 1, to leave {things} on each side.")
+
+
+def _find_links(graph: Graph, held_out: Any) -> np.ndarray:
+    pairs = graph.as_pairs(held_out, "held_out")
+    absent = pairs[~graph.is_known(pairs)]
     if len(absent) or not len(pairs):
         cause = f"{absent[0].tolist()} is not one" if len(absent) else "it is empty"
         raise ValueError(f"held_out must list links of the graph, but {cause}.")
-    keys = pair_keys(distinct_pairs(pairs, graph.n_nodes), graph.n_nodes)
-    return is_among(pair_keys(graph.links, graph.n_nodes), keys)
+    return graph.known_pairs[np.isin(graph.keys(graph.known_pairs), graph.keys(pairs))]
 
 
-def _draw_non_links(
-    graph: Graph, train: Graph, kind: str, size: int, rng: np.random.Generator
-) -> np.ndarray:
-    if kind == "all":
-        size = max(count_pairs(graph.n_nodes) - graph.n_links, 1)
-        if size > MAX_TEST_PAIRS:
-            raise ValueError(
-                f"This graph has {size:,} non-links, and the limit is {MAX_TEST_PAIRS:,}. "
-                "Use non_links='random' or 'hard', or a subgraph."
-            )
-    if kind == "hard":
-        pairs = two_hop_pairs(train, max(1_000_000, 10 * size), rng)
-        pairs = pairs[~graph.has_links(pairs)]
-        pairs = pairs[rng.permutation(len(pairs))[:size]]
-    else:
-        pairs = sample_pairs(graph.n_nodes, size, graph.links, rng)
-    if len(pairs) < size:
-        raise ValueError(
-            f"The test needs {size} {kind} non-links, and the graph has only {len(pairs)}. "
-            "Hold out fewer links, or choose another kind of non_links."
-        )
-    return pairs
+def _with_non_links(
+    train: Graph,
+    links: np.ndarray,
+    taken: np.ndarray,
+    kind: str,
+    ratio: float,
+    rng: np.random.Generator,
+) -> tuple[np.ndarray, np.ndarray]:
+    """The links shuffled among non-links that are not taken, and which pairs are the links."""
+    check_range("ratio", ratio, 0.001, 1e9)
+    size = max(1, round(ratio * len(links)))
+    pairs = np.concatenate([links, draw_non_links(train, kind, size, taken, rng)])
+    order = rng.permutation(len(pairs))
+    return pairs[order], order < len(links)

@@ -3,16 +3,17 @@
 from html import escape
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from helpers.core.graph import Graph
 from helpers.core.metrics import chance_homophily, homophily
+from helpers.core.structure import Structure
 
 SHOWN = 8  # names in a list
 
 
-def is_bipartite(graph: Graph) -> bool:
+def is_bipartite(graph: Structure) -> bool:
     """Whether the nodes fall into two sides with every link between them."""
     # Copy each node, and let links cross between the copies: only an odd cycle joins the two.
     doubled = sparse.block_array([[None, graph.adjacency], [graph.adjacency, None]], format="csr")
@@ -20,7 +21,7 @@ def is_bipartite(graph: Graph) -> bool:
     return bool((parts[: graph.n_nodes] != parts[graph.n_nodes :]).all())
 
 
-def summarise(graph: Graph) -> list[tuple[str, str]]:
+def summarise(graph: Structure) -> list[tuple[str, str]]:
     """The summary's lines, each a heading and its text."""
     lone = int((graph.degrees == 0).sum())
     sizes = np.bincount(graph.labels[graph.known], minlength=graph.n_classes)
@@ -40,17 +41,21 @@ def summarise(graph: Graph) -> list[tuple[str, str]]:
         lines.append(
             ("Homophily", f"{homophily(graph):.2f} (chance {chance_homophily(graph):.2f})")
         )
-    if graph.n_links:
+    lines += _rows_summary(graph)
+    if graph.sides is not None:
+        first, second = np.bincount(graph.sides, minlength=2)
+        lines.append(("Sides", f"{first:,} and {second:,} nodes; every link crosses"))
+    elif graph.n_links:
         lines.append(("Bipartite", "yes" if is_bipartite(graph) else "no"))
     return lines + [("" if place else "On reading", note) for place, note in enumerate(graph.notes)]
 
 
-def summary_text(graph: Graph) -> str:
+def summary_text(graph: Structure) -> str:
     """The summary for a terminal."""
     return "\n".join(f"{heading:<14}{text}" for heading, text in summarise(graph))
 
 
-def summary_html(graph: Graph) -> str:
+def summary_html(graph: Structure) -> str:
     """The summary as a table."""
     style = 'style="text-align: left"'
     rows = (
@@ -63,6 +68,22 @@ def summary_html(graph: Graph) -> str:
 def as_html(text: str) -> str:
     """Text that stays text in a page. A dollar sign in a tag of its own starts no formula."""
     return escape(text).replace("$", "<span>$</span>").replace("\\", "<span>\\</span>")
+
+
+def _rows_summary(graph: Structure) -> list[tuple[str, str]]:
+    rows = graph.rows
+    if rows is None or not len(rows):
+        return []
+    lines = [("Rows", f"{len(rows):,}")] if len(rows) > len(graph.known_pairs) else []
+    if graph.has_weights:
+        totals = graph.weighted(directed=graph.directed).data
+        lines.append(("Weights", f"{totals.min():,g} to {totals.max():,g} a link"))
+    if rows.times is not None:
+        first, last = pd.Index(rows.times).sort_values()[[0, -1]].astype(str)
+        lines.append(("Times", f"{first} to {last}"))
+    if graph.directed:
+        lines.append(("Directed", f"yes: {len(graph.known_pairs):,} ordered pairs"))
+    return lines
 
 
 def _some(names: np.ndarray | list[str]) -> str:

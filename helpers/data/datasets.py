@@ -10,8 +10,10 @@ from scipy import sparse
 
 from helpers.core.checks import check_choice
 from helpers.core.graph import Graph
+from helpers.core.pairs import distinct_pairs
 from helpers.core.resources import bundled_folder
 from helpers.data.downloads import fetch
+from helpers.data.logs import LOADERS
 
 BUNDLED = {"cora": "subject", "s50": "smoking", "dblp": None, "karate": "club"}  # label columns
 WEBKB = ("cornell", "texas", "washington", "wisconsin")
@@ -21,16 +23,19 @@ FACEBOOK = ("facebook-0", "facebook-107", "facebook-348")
 def load_dataset(name: str) -> Graph:
     """Load a data set by name, with all its labels.
 
-    cora, s50, dblp and karate are bundled. The four WebKB sites and three Facebook graphs are
-    downloaded on first use, and raise `DatasetUnavailable` if that fails.
+    cora, s50, dblp and karate are bundled. The four WebKB sites, three Facebook graphs, hospital,
+    primary-school, college, movielens and twitch are downloaded on first use, and raise
+    `DatasetUnavailable` if that fails.
 
     >>> load_dataset("s50").class_names.tolist()
     ['non-smoker', 'smoker']
     """
     name = str(name).strip().lower()
-    check_choice("name", name, [*BUNDLED, *WEBKB, *FACEBOOK])
+    check_choice("name", name, [*BUNDLED, *WEBKB, *FACEBOOK, *LOADERS])
     if name in BUNDLED:
         return _bundled(bundled_folder("data") / name, BUNDLED[name])
+    if name in LOADERS:
+        return LOADERS[name]()
     return _webkb(name) if name in WEBKB else _facebook(name.removeprefix("facebook-"))
 
 
@@ -90,8 +95,9 @@ def _graph(
     labels: Sequence[str],
     classes: list[str],
 ) -> Graph:
+    pairs = _numbers((name for link in links for name in link), names).reshape(-1, 2)
     return Graph.from_links(
-        _numbers((name for link in links for name in link), names).reshape(-1, 2),
+        distinct_pairs(pairs, len(names)),  # as in the papers, a mutual citation is one link
         attributes=attributes,
         labels=_numbers(labels, classes) if classes else None,
         node_names=names,

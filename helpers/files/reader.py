@@ -51,7 +51,9 @@ def read_graph(
     pairs, table, label = read_tables(
         sources, links, nodes, label, (source, target), node_id, header
     )
-    return assemble(pairs, table, label, sources.notes, decimal=decimal or sources.decimal)
+    return Graph.from_links(
+        **assemble(pairs, table, label, sources.notes, decimal=decimal or sources.decimal)
+    )
 
 
 def read_tables(
