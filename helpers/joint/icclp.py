@@ -1,14 +1,14 @@
 """Iterative collective classification and link prediction (Bilgic, Namata and Getoor 2007)."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import islice
 from typing import Any, Self
 
 import numpy as np
+from scipy import sparse
 from sklearn.base import BaseEstimator
 
-from helpers.core.checks import check_choice, check_count, check_range, read_only
+from helpers.core.checks import check_choice, check_count, check_range
 from helpers.core.estimator import History, check_fitted, last, with_classes
 from helpers.core.features import one_hot
 from helpers.core.graph import Graph, likeliest
@@ -113,10 +113,9 @@ class ICCLP(BaseEstimator):
 
         links, probabilities = link_predictor.predict_links(handed_over)
         keep = self._surest(probabilities, share)
-        predicted = graph.with_links(
-            links[keep], probabilities[keep] if self.exchange == "soft" else None
-        )
-        return replace(graph, adjacency=read_only(graph.adjacency.maximum(predicted.adjacency)))
+        chances = probabilities[keep] if self.exchange == "soft" else np.ones(keep.sum())
+        given = sparse.triu(graph.adjacency, format="csr").data  # in the order of graph.links
+        return graph.with_links(np.vstack([graph.links, links[keep]]), np.append(given, chances))
 
     def _surest(self, probabilities: np.ndarray, share: float) -> np.ndarray:
         """Which predictions are confident enough, and among this share of the most probable."""

@@ -8,8 +8,7 @@ from helpers.core.pairs import count_pairs
 from helpers.core.ranking import DECIMALS
 from helpers.core.splits import without_labels
 from helpers.labels.blend import Opinions, about, choose_blend
-from helpers.labels.diffusion import FAR
-from helpers.labels.smoothing import smooth, step_matrix
+from helpers.labels.smoothing import FAR, smooth, step_matrix
 from helpers.links.base import LinkPredictor
 
 N_PARTNERS = 10
@@ -67,10 +66,10 @@ class Rehearsed:
 
     def _opinions(self, graph: Graph, guesses: np.ndarray, nodes: np.ndarray) -> Opinions:
         """Class scores from the node itself, its known links, and predicted links among `nodes`."""
-        votes, step = with_known(graph, graph.beliefs) - self.prior, step_matrix(graph)
+        votes, step = with_known(graph, graph.beliefs) - self.prior, step_matrix(graph.adjacency)
         near = step @ votes * (graph.degrees > 0)[:, None]
         sources = np.hstack([step @ near, votes * graph.known[:, None]])
-        distant, labels = np.hsplit(smooth(step, sources, [FAR])[0], 2)
+        distant, labels = np.hsplit(smooth(step, sources, FAR), 2)
         return {
             "own": np.log(np.asarray(graph.beliefs) + 1e-3),
             "neighbours": near,

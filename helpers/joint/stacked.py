@@ -10,9 +10,9 @@ from helpers.core.graph import Graph, likeliest
 from helpers.core.splits import without_labels
 from helpers.joint.icclp import ICCLP
 from helpers.joint.rehearsal import Rehearsed
-from helpers.labels.blend import folds
 from helpers.labels.contract import as_classifier
 from helpers.labels.diffusion import DiffusionClassifier
+from helpers.labels.validation import label_folds
 
 
 class StackedICCLP(ICCLP):
@@ -49,7 +49,7 @@ class StackedICCLP(ICCLP):
         self.classifier_ = as_classifier(first).fit(graph)
         unlabelled = without_labels(graph).with_beliefs(None)
         beliefs = self.classifier_.predict_proba(unlabelled)
-        for nodes in folds(graph.labels, self.seed, enough=graph.n_nodes):
+        for nodes in label_folds(graph.labels, self.seed, enough=graph.n_nodes):
             rest = without_labels(graph, nodes).with_beliefs(None)
             beliefs[nodes] = as_classifier(first).fit(rest).predict_proba(rest)[nodes]
         guessed = unlabelled.with_beliefs(one_hot(likeliest(beliefs), graph.n_classes))

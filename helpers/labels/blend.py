@@ -5,17 +5,17 @@ from typing import Self
 
 import numpy as np
 from scipy.optimize import Bounds, minimize
-from scipy.special import log_softmax, softmax
+from scipy.special import softmax
 
-from helpers.core.features import one_hot
-from helpers.core.graph import Graph, likeliest
+from helpers.core.graph import Graph
 from helpers.core.progress import progress
+from helpers.labels.validation import label_folds, losses, simplest_good
 
 Opinions = dict[str, np.ndarray]  # each a score for every node and class
 
-N_FOLDS = 5
-ENOUGH = 1_500  # held-out nodes: more would hardly change a blend
 PENALTIES = (3, 20, 60)  # on the trust in an opinion, on a class's bias, on a cross weight
+MAX_CROSSED = 25  # classes: beyond this, held-out nodes are too few for a weight for each pair
+MAY_OPPOSE = ("neighbours", "incoming neighbours", "outgoing neighbours")
 
 
 class Blend:
@@ -27,42 +27,47 @@ class Blend:
     """
 
     def __init__(self, names: Sequence[str], n_classes: int) -> None:
-        self.names = names
+        self.names = list(names)
         self.weights = np.eye(len(names))[0, :, None, None] * np.eye(n_classes)
         self.bias = np.zeros(n_classes)
+        self.losses = np.zeros(0)  # on each held-out node, once `choose_blend` has tested it
+        self.skills: dict[tuple[str, ...], float] = {}  # each rival's gain on a blind guess
 
     def fit(self, opinions: Opinions, labels: np.ndarray) -> Self:
         n_opinions, n_classes, _ = shape = self.weights.shape
-        centring = np.eye(n_classes) - 1 / n_classes  # only differences between classes count
-        scores = np.stack([opinions[name] @ centring for name in self.names], axis=1)
-        size = np.sqrt((scores**2).mean(axis=(0, 2))).clip(min=1e-3)
-        features = (scores / size[:, None]).reshape(len(labels), -1)
-        targets = one_hot(labels, n_classes)
+        scores = np.stack([opinions[name] for name in self.names]).astype(float)
+        scores -= scores.mean(axis=2, keepdims=True)  # only differences between classes count
+        size = np.sqrt((scores**2).mean(axis=(1, 2), keepdims=True)).clip(min=1e-3)
+        scores /= size
+        flat, truth = scores.reshape(n_opinions, -1), (np.arange(len(labels)), labels)
         # Search in units of each penalty's width, from a trust of 1 in the first opinion.
-        counts = [n_opinions, n_classes, self.weights.size]
-        width = np.repeat(PENALTIES, counts) ** -0.5
-
-        def unpack(point: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-            trust, bias, cross = np.split(point * width, np.cumsum(counts[:2]))
-            trust[0] += 1
-            return trust[:, None, None] * np.eye(n_classes) + cross.reshape(shape), bias
+        counts = [n_opinions, n_classes, self.weights.size * (n_classes <= MAX_CROSSED)]
+        width, first = np.repeat(PENALTIES, counts) ** -0.5, np.eye(1, sum(counts))[0]
+        ends = np.cumsum(counts[:2])
 
         def loss(point: np.ndarray) -> tuple[float, np.ndarray]:
-            weights, bias = unpack(point)
-            logs = log_softmax(features @ weights.reshape(-1, n_classes) + bias, axis=1)
-            errors = np.exp(logs) - targets
-            slopes = (features.T @ errors).reshape(shape)
-            gradient = np.hstack([slopes.trace(0, 1, 2), errors.sum(axis=0), slopes.ravel()])
-            return point @ point / 2 - (targets * logs).sum(), point + width * gradient
+            trust, bias, cross = np.split(first + point * width, ends)
+            logits = (trust @ flat).reshape(-1, n_classes) + bias
+            if cross.size:
+                logits += (scores @ cross.reshape(shape)).sum(axis=0)
+            errors = softmax(logits, axis=1)
+            surprise = -np.log(errors[truth] + 1e-300).sum()
+            errors[truth] -= 1
+            crossed = (scores.transpose(0, 2, 1) @ errors).ravel() if cross.size else []
+            slopes = np.hstack([flat @ errors.ravel(), errors.sum(axis=0), crossed])
+            return point @ point / 2 + surprise, point + width * slopes
 
         lowest = np.full(len(width), -np.inf)
         # Only neighbours can count against a class. If another opinion looks worse than chance,
         # that is because holding a node out made its class rarer.
-        lowest[:n_opinions] = [-np.inf if name == "neighbours" else 0 for name in self.names]
+        lowest[:n_opinions] = [-np.inf if name in MAY_OPPOSE else 0 for name in self.names]
         lowest[0] = -0.9 / width[0]  # the first opinion always has a say
         best = minimize(loss, 0 * width, jac=True, bounds=Bounds(lowest, np.inf), tol=1e-6)
-        weights, self.bias = unpack(best.x)
-        self.weights = centring @ weights / size[:, None, None]
+        trust, self.bias, cross = np.split(first + best.x * width, ends)
+        weights = trust[:, None, None] * np.eye(n_classes) + (
+            cross.reshape(shape) if cross.size else 0
+        )
+        self.weights = (weights - weights.mean(axis=1, keepdims=True)) / size
         return self
 
     def __call__(self, opinions: Opinions) -> np.ndarray:
@@ -81,42 +86,30 @@ def choose_blend(
     `opinions_without(nodes)` gives the opinions about these nodes, formed without their labels.
     """
     n_classes = graph.n_classes
-    best = Blend(ladder[0], n_classes)
-    if not (hidden := folds(graph.labels, seed)):
-        return best  # nothing to validate on
+    first = Blend(ladder[0], n_classes)
+    if not (hidden := label_folds(graph.labels, seed)):
+        return first  # nothing to validate on
     parts = [opinions_without(nodes) for nodes in progress(hidden, "Cross-validating")]
     opinions = {name: np.vstack([part[name] for part in parts]) for name in parts[0]}
     labels = graph.labels[np.concatenate(hidden)]
 
-    best_losses, winner = _losses(best(opinions), labels), None
-    for names in ladder[1:]:
-        probabilities = best(opinions)
-        for held in folds(labels, seed):
+    tested = {tuple(first.names): losses(first(opinions), labels)}
+    for rung in ladder[1:]:
+        probabilities = first(opinions)
+        for held in label_folds(labels, seed, np.inf):
             others = np.delete(np.arange(len(labels)), held)
-            blend = Blend(names, n_classes).fit(about(others, opinions), labels[others])
+            blend = Blend(rung, n_classes).fit(about(others, opinions), labels[others])
             probabilities[held] = blend(about(held, opinions))
-        gains = best_losses - _losses(probabilities, labels)
-        if gains.mean() > gains.std(ddof=1) / np.sqrt(len(gains)) + 1e-9:
-            best_losses, winner = best_losses - gains, names
-    return best if winner is None else Blend(winner, n_classes).fit(opinions, labels)
+        tested[tuple(rung)] = losses(probabilities, labels)
 
-
-def folds(labels: np.ndarray, seed: int, enough: int = ENOUGH) -> list[np.ndarray]:
-    """Known nodes to hold out, a fifth of each class at a time, but never a class's last."""
-    nodes = np.random.default_rng(seed).permutation(np.flatnonzero(labels >= 0))
-    nodes = nodes[np.bincount(labels[nodes])[labels[nodes]] > 1][: 2 * N_FOLDS * ENOUGH]
-    nodes = nodes[np.argsort(labels[nodes], kind="stable")]
-    # With two labels a class, two folds keep the classes in balance where five would not.
-    n_folds = min(N_FOLDS, np.bincount(labels[nodes]).max(initial=0))
-    return [nodes[fold::n_folds] for fold in range(n_folds) if fold * len(nodes) < n_folds * enough]
+    names = simplest_good(tested)
+    best = first if list(names) == first.names else Blend(names, n_classes).fit(opinions, labels)
+    blind = np.tile(np.bincount(labels, minlength=n_classes) / len(labels), (len(labels), 1))
+    best.skills = {rung: np.mean(losses(blind, labels) - tested[rung]) for rung in tested}
+    best.losses = tested[names]
+    return best
 
 
 def about(nodes: np.ndarray, opinions: Opinions) -> Opinions:
     """The opinions about these nodes only."""
     return {name: scores[nodes] for name, scores in opinions.items()}
-
-
-def _losses(probabilities: np.ndarray, labels: np.ndarray) -> np.ndarray:
-    """1 for a wrong label, plus the squared error of the probabilities, which is less noisy."""
-    errors = probabilities - one_hot(labels, probabilities.shape[1])
-    return (likeliest(probabilities) != labels) + (errors**2).sum(axis=1)

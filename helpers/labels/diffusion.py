@@ -1,44 +1,39 @@
-"""Attributes smoothed over the graph, then a linear model."""
+"""Plain diffusion, with its settings chosen and more evidence blended in."""
 
 from collections.abc import Iterator
 
 import numpy as np
-from scipy import sparse
 
-from helpers.core.checks import Matrix, check_range
-from helpers.core.features import blocks, one_hot, reciprocal, row_sizes, shares
+from helpers.core.checks import check_range
+from helpers.core.features import one_hot
 from helpers.core.graph import Graph
-from helpers.core.preparation import Preparation, by_blocks
+from helpers.core.preparation import Preparation
 from helpers.core.splits import without_labels
 from helpers.labels.base import NodeClassifier
-from helpers.labels.blend import Opinions, about, choose_blend
-from helpers.labels.model import ClassModel
-from helpers.labels.ridge import Ridge
-from helpers.labels.smoothing import smooth, step_matrix
+from helpers.labels.blend import Blend, Opinions, about, choose_blend
+from helpers.labels.caution import among_seen, nearness
+from helpers.labels.opinions import DIRECTED, FLAT, LABELS, SMOOTHED, Evidence, Panel
+from helpers.labels.plain import PlainDiffusion
+from helpers.labels.smoothing import FAR, smooth_each
+from helpers.labels.validation import simplest_good, weight_scales
 
-FAR = 0.9
 SMOOTHINGS = [0.0, 0.5, FAR, -0.5, -FAR]
-MAX_CLASSES = 200  # the blend has a weight for each pair of them
-MAX_ROWS = 50_000  # training nodes for the ridge model, which has few weights
-MAX_VALUES = 10_000_000  # stored attribute values for the logistic model
-
-# Opinions to blend, from the plainest up. `_opinions` says what each one is.
-PLAIN = ["topics", "own"]
-SMOOTHED = ["smoothed topics", "smoothed own"]
-LABELS = ["far labels", "alternating labels"]
+MAX_CLASSES = 200  # every opinion holds a score for each node and class
+MAX_ROWS = 20_000  # known nodes for the panel's models, which have few weights
 
 
 class DiffusionClassifier(NodeClassifier):
-    """Smooth the attributes over the graph, fit a linear model, and blend in known labels.
+    """PlainDiffusion, with validation on the known labels to choose and to blend round it.
 
-    1. Scale the attributes, and condense many into a few topics.
-    2. Pick the smoothing under which ridge regression on the topics errs least.
-    3. Form opinions about each node: from its own attributes, smoothed ones, and known labels.
-    4. Start from the first opinion, and blend in more only if cross-validation prefers that.
+    1. Choose the smoothing under which plain diffusion errs least.
+    2. Form more opinions about each node: from its own attributes, and from known labels.
+    3. Start from the flat opinion, and blend in more only if cross-validation prefers that.
 
-    A number from -1 to 1 fixes the `smoothing` and leaves out the neighbours' labels: 0 ignores
-    the links, and below 0 neighbours count against. Without attributes, labels are smoothed.
-    After fitting, `smoothing_` is the amount used and `blend_.names` the opinions that count.
+    smoothing  from -1 to 1, to fix it and leave out the neighbours' labels: 0 ignores the links,
+               and below 0 neighbours count against. Without attributes, labels are smoothed
+    weights    how much of a link's weight counts: "none", "log", "raw", or "auto" to try each
+
+    Afterwards `smoothing_` and `weights_` are those used, and `blend_.names` the opinions.
 
     >>> from helpers import load_dataset, split_labels
     >>> graph, hidden = split_labels(load_dataset("cora"), per_class=20)
@@ -46,92 +41,72 @@ class DiffusionClassifier(NodeClassifier):
     0.9
     """
 
-    def __init__(self, smoothing: float | None = None, seed: int = 0) -> None:
+    def __init__(
+        self, smoothing: float | None = None, seed: int = 0, weights: str = "auto"
+    ) -> None:
         self.smoothing = smoothing
         self.seed = seed
+        self.weights = weights
 
     def _fit(self, graph: Graph) -> None:
-        if self.smoothing is not None:
-            check_range("smoothing", self.smoothing, -1, 1)
         if graph.n_classes > MAX_CLASSES:
             raise ValueError(
                 f"Diffusion takes at most {MAX_CLASSES} classes, not {graph.n_classes:,}. Merge "
                 "rare ones, cut a measurement into bands with pandas.qcut, or use NeighbourVote."
             )
         self.preparation_ = Preparation(graph.attributes, self.seed)
-        (scaled, topics), step = self._prepared(graph), step_matrix(graph)
-        known = np.random.default_rng(self.seed).permutation(np.flatnonzero(graph.known))
-        self.is_seen_ = np.bincount(graph.labels[known], minlength=graph.n_classes) > 0
+        scales = weight_scales(graph, self.weights)[: 1 if self.smoothing == 0 else None]
+        trials = {weights: self._try(graph, weights) for weights in scales}
+        self.weights_ = simplest_good({name: blend.losses for name, (_, blend) in trials.items()})
+        self.panel_, self.blend_ = trials[self.weights_]
+        is_flat = set(self.blend_.names) <= set(FLAT)
+        self.smoothing_ = 0.0 if is_flat else self.panel_.diffusion.smoothing
+        self.labels_ = graph.labels
 
-        # Choose the smoothing by the ridge model's leave-one-out error.
-        rows = known[:MAX_ROWS]
-        choices, ladder = self._options(has_attributes=topics.shape[1] > 0)
-        tables = smooth(step, topics, choices, rows)
-        targets = one_hot(graph.labels[rows], graph.n_classes)
-        best = np.argmin([round(Ridge(table, targets).error, 6) for table in tables])
-        self.smoothing_ = choices[best]
+    def _try(self, graph: Graph, weights: str) -> tuple[Panel, Blend]:
+        """The models and their blend, for one way to weigh the links."""
+        evidence = Evidence(graph, self.preparation_, weights)
+        smoothings, ladder = self._options(graph)
+        nodes = np.random.default_rng(self.seed).permutation(np.flatnonzero(graph.known))[:MAX_ROWS]
+        targets = one_hot(graph.labels[nodes], graph.n_classes)
+        tables = smooth_each(evidence.step, evidence.topics, smoothings, nodes)
+        best = np.argmin([round(PlainDiffusion().learn(t, targets).error_, 6) for t in tables])
 
-        def train(labels: np.ndarray) -> None:
-            nodes, kept = known[labels[known] >= 0], labels[rows] >= 0
-            nodes = nodes[next(blocks(row_sizes(scaled)[nodes], MAX_VALUES))]
-            features = scaled[nodes].astype(float)
-            self.own_ = ClassModel(None, features, labels[nodes], graph.n_classes)
-            self.plain_ = Ridge(topics[rows[kept]], targets[kept])
-            self.smoothed_ = Ridge(tables[best][kept], targets[kept])
+        def panel(labels: np.ndarray) -> Panel:
+            kept = labels[nodes] >= 0
+            smoothed = tables[best][kept]
+            return Panel(evidence, nodes[kept], labels[nodes[kept]], smoothed, smoothings[best])
 
-        def opinions_without(nodes: np.ndarray) -> Opinions:
-            labels = without_labels(graph, nodes).labels
-            train(labels)
-            return about(nodes, self._opinions(step, scaled, topics, labels))
+        def opinions_without(hidden: np.ndarray) -> Opinions:
+            labels = without_labels(graph, hidden).labels
+            return about(hidden, panel(labels).opinions(evidence, labels, set(ladder[-1])))
 
-        self.blend_ = choose_blend(ladder, opinions_without, graph, self.seed)
-        train(graph.labels)
-        if self.blend_.names in (["own"], PLAIN):
-            self.smoothing_ = 0.0
+        return panel(graph.labels), choose_blend(ladder, opinions_without, graph, self.seed)
 
-    def _prepared(self, graph: Graph) -> tuple[Matrix, np.ndarray]:
-        topics = self.preparation_.topics(graph.attributes)
-        is_narrow = self.preparation_.directions is None
-        return topics if is_narrow else self.preparation_.scaled(graph.attributes), topics
-
-    def _options(self, has_attributes: bool) -> tuple[list[float], list[list[str]]]:
-        """The smoothings to try, and the ladder of blends."""
+    def _options(self, graph: Graph) -> tuple[list[float], list[list[str]]]:
+        """The smoothings to try, and the ladder of blends from the plainest up."""
         if self.smoothing is not None:
+            check_range("smoothing", self.smoothing, -1, 1)
             return [float(self.smoothing)], [["smoothed own"], SMOOTHED]
-        if not has_attributes:
-            return [FAR], [["smoothed own"], LABELS]
-        return SMOOTHINGS, [["own"], PLAIN, SMOOTHED, [*SMOOTHED, *PLAIN, "neighbours", *LABELS]]
+        smoothings, ladder = [FAR], [["smoothed own"], LABELS]
+        if graph.attributes.shape[1]:
+            everything = [*SMOOTHED, *FLAT, "neighbours", *LABELS]
+            smoothings, ladder = SMOOTHINGS, [["own"], FLAT, SMOOTHED, everything]
+        return smoothings, ladder + [ladder[-1] + DIRECTED] * graph.directed
 
     def _beliefs(self, graph: Graph) -> Iterator[np.ndarray]:
-        scaled, topics = self._prepared(graph)
-        opinions = self._opinions(step_matrix(graph), scaled, topics, graph.labels)
-        yield shares(self.blend_(opinions) * self.is_seen_)
+        evidence = Evidence(graph, self.preparation_, self.weights_)
+        beliefs = self.blend_(self.panel_.opinions(evidence, graph.labels, set(self.blend_.names)))
+        if (earned := self._earned_alone()) < 1:  # far from labels, fade to the classes' shares
+            power = earned + (1 - earned) * nearness(graph, self.labels_)
+            counts = np.bincount(self.labels_[self.labels_ >= 0], minlength=graph.n_classes)
+            beliefs = beliefs**power * counts ** (1 - power)
+        yield among_seen(beliefs, self.labels_)
 
-    def _opinions(
-        self, step: sparse.csr_array, scaled: Matrix, topics: np.ndarray, labels: np.ndarray
-    ) -> Opinions:
-        """Class scores for every node. Only those about unlabelled nodes are fit to use."""
-        known, targets = labels >= 0, one_hot(labels, len(self.is_seen_))
-        own = by_blocks(self.own_, scaled)
-        # Without attributes a node's own opinion is its label; the classes' shares break ties.
-        own = np.log(own + 1e-3) if topics.shape[1] else 10 * targets + 1e-6 * own
-        # Smoothing is linear: to smooth a few scores is to smooth the many attributes behind them.
-        scores = np.hstack([own, topics @ self.smoothed_.weights])
-        smoothed_own, scores = np.hsplit(smooth(step, scores, [self.smoothing_])[0], 2)
-        scores = scores + self.smoothed_.bias
-        opinions = {
-            "own": own,  # logistic regression on every attribute
-            "topics": topics @ self.plain_.weights + self.plain_.bias,
-            "smoothed own": smoothed_own,
-            "smoothed topics": scores,
-        }
-        if self.smoothing is None:
-            # Spread the model's errors on known nodes: where none is near, they add nothing.
-            errors = (targets - scores) * known[:, None]
-            errors[known] -= errors.sum(axis=0) / max(known.sum(), 1)
-            far, alternating = smooth(step, np.column_stack([errors, known]), [FAR, -FAR])
-            weight = reciprocal(np.sqrt(far[:, -1:]))  # so that a distant label is still heard
-            opinions["neighbours"] = step @ scores
-            opinions["far labels"] = far[:, :-1] * weight
-            opinions["alternating labels"] = alternating[:, :-1] * weight
-        return opinions
+    def _earned_alone(self) -> float:
+        """The share of the blend's skill that a node's own attributes have without the links."""
+        skills = self.blend_.skills
+        if self.smoothing is not None or not skills:
+            return 1.0
+        flat = max(skills.get(("own",), 0), skills.get(tuple(FLAT), 0), 0)
+        return min(flat / max(*skills.values(), 1e-9), 1)

@@ -27,6 +27,8 @@ class ClassModel:
         if base is not None and not (hasattr(base, "get_params") and is_classifier(base)):
             raise TypeError(f"base must be a scikit-learn classifier such as SVC(), not {base!r}.")
         self.n_classes = n_classes
+        if not len(labels):  # no example at all: one of each class stands in
+            features, labels = np.zeros((n_classes, 0)), np.arange(n_classes)
         if features.shape[1] == 0 or labels.min() == labels.max():
             base = DummyClassifier()  # nothing to learn but the classes' shares
         if base is None:

@@ -5,37 +5,37 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import sparse
 
-from helpers.core.features import normalised
-from helpers.core.graph import Graph
+from helpers.core.features import normalised, row_sums
 from helpers.core.progress import progress
 
-LARGE = 1_000_000  # links
+FAR = 0.9  # a smoothing under which all ten steps count
+LARGE = 1_000_000  # links, beyond which five steps must do
 
 
-def step_matrix(graph: Graph) -> sparse.csr_array:
+def step_matrix(links: sparse.csr_array) -> sparse.csr_array:
     """The links, each divided by the root of its ends' degrees. A lone node links to itself."""
-    links = graph.adjacency + sparse.diags_array(1.0 * (graph.degrees == 0), format="csr")
-    return normalised(links).astype(np.float32)
+    loops = sparse.diags_array(1.0 * (row_sums(links) == 0), format="csr")
+    return normalised(links + loops).astype(np.float32)
 
 
-def smooth(
+def smooth(step: sparse.csr_array, values: np.ndarray, s: float) -> np.ndarray:
+    """A mean of the values 0 to 10 steps away, with weights s^k: personalised PageRank."""
+    return smooth_each(step, values, [s])[0]
+
+
+def smooth_each(
     step: sparse.csr_array,
     values: np.ndarray,
     smoothings: Sequence[float],
     rows: np.ndarray | slice = slice(None),
 ) -> list[np.ndarray]:
-    """For each smoothing s, a weighted mean of the values k steps away, with weights s^k.
-
-    This is personalised PageRank, cut off after ten steps, or after five on a large graph, where
-    each step is costly.
-    """
-    n_steps = 10 if step.size <= 2 * LARGE else 5
-    weights = np.power.outer(smoothings, np.arange(n_steps + 1 if any(smoothings) else 1))
-    weights = (weights / abs(weights).sum(axis=1, keepdims=True)).astype(np.float32)
+    """These rows of the values under each smoothing, for the price of one."""
+    n_steps = 0 if not any(smoothings) else 10 if step.size <= 2 * LARGE else 5
     values = values.astype(np.float32, copy=False)
-    totals = [weight * values[rows] for weight in weights[:, 0]]
-    for step_weights in progress(weights.T[1:], "Smoothing"):
+    totals = [values[rows].copy() for _ in smoothings]
+    for k in progress(range(1, n_steps + 1), "Smoothing"):
         values = step @ values
-        for total, weight in zip(totals, step_weights, strict=True):
-            total += weight * values[rows]
-    return totals
+        for total, s in zip(totals, smoothings, strict=True):
+            total += float(s) ** k * values[rows]
+    sizes = [sum(abs(float(s)) ** k for k in range(n_steps + 1)) for s in smoothings]
+    return [total / size for total, size in zip(totals, sizes, strict=True)]

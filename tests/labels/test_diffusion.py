@@ -17,9 +17,10 @@ from helpers import (
     split_nodes,
 )
 from helpers.data.datasets import WEBKB
-from helpers.labels.blend import Blend, folds
-from helpers.labels.ridge import Ridge
+from helpers.labels.blend import Blend
+from helpers.labels.plain import fit_ridge
 from helpers.labels.smoothing import smooth, step_matrix
+from helpers.labels.validation import label_folds
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -59,19 +60,20 @@ def test_smoothing_is_the_formula_written_out(s):
         step[i, j] = step[j, i] = (degrees[i] * degrees[j]) ** -0.5
     total = sum(s**k * np.linalg.matrix_power(step, k) @ values for k in range(11))
     expected = total / sum(abs(s) ** k for k in range(11))
-    np.testing.assert_allclose(smooth(step_matrix(graph), values, [s])[0], expected, atol=1e-5)
+    np.testing.assert_allclose(smooth(step_matrix(graph.adjacency), values, s), expected, atol=1e-5)
 
 
 def test_ridge_matches_scikit_learn_and_leaving_each_row_out():
     features = np.random.default_rng(0).normal(size=(60, 4))
     targets = np.eye(2)[1 * (features[:, 0] > 0)]
-    model, reference = Ridge(features, targets), ReferenceRidge(3 * features.var(axis=0).sum())
-    np.testing.assert_allclose(model.weights, reference.fit(features, targets).coef_.T, atol=1e-6)
+    weights, _, error = fit_ridge(features, targets)
+    reference = ReferenceRidge(3 * features.var(axis=0).sum())
+    np.testing.assert_allclose(weights, reference.fit(features, targets).coef_.T, atol=1e-6)
     left_out = [
         reference.fit(np.delete(features, i, 0), np.delete(targets, i, 0)).predict(features[[i]])
         for i in range(60)
     ]
-    assert model.error == pytest.approx(np.mean((np.vstack(left_out) - targets) ** 2), rel=0.01)
+    assert error == pytest.approx(np.mean((np.vstack(left_out) - targets) ** 2), rel=0.01)
 
 
 def test_a_blend_recovers_the_trust_that_made_the_labels():
@@ -84,7 +86,7 @@ def test_a_blend_recovers_the_trust_that_made_the_labels():
 
 def test_folds_hold_out_each_known_node_once_but_never_a_whole_class():
     labels = np.array([0, 0, 1, 1, 2, -1])
-    held = folds(labels, seed=0)
+    held = label_folds(labels, seed=0)
     assert sorted(np.concatenate(held)) == [0, 1, 2, 3]
     assert [labels[nodes].tolist() for nodes in held] == [[0, 1], [0, 1]]
 

@@ -16,7 +16,7 @@ from helpers.data.datasets import load_dataset
 from helpers.explorers.base import Choice, Explorer, Slider
 from helpers.labels import smoothing as library
 from helpers.labels.flat import FlatClassifier
-from helpers.labels.ridge import Ridge
+from helpers.labels.plain import PlainDiffusion
 from helpers.plots import COLOURS, Curves, Network, ScoreBars, legend_below
 
 N_NODES = 200
@@ -30,7 +30,7 @@ PLACES = np.column_stack(
 
 
 def smooth(step: np.ndarray, values: np.ndarray, s: float) -> np.ndarray:
-    return library.smooth(step, values, [s])[0]
+    return library.smooth(step, values, s)
 
 
 class SmoothingExplorer(Explorer):
@@ -71,15 +71,15 @@ class SmoothingExplorer(Explorer):
         is_across = rng.random(len(links)) >= within
         links[:, 1] += (CLASS_OF[links[:, 0]] ^ is_across) - CLASS_OF[links[:, 1]]
         graph = Graph.from_links(links, N_NODES)
-        step = library.step_matrix(graph).toarray()
+        step = library.step_matrix(graph.adjacency).toarray()
 
         # The curve is drawn only as far as the slider has gone, so that it spoils nothing.
         levels = np.linspace(0, smoothing, 1 + round(10 * abs(smoothing)))
         accuracy = []
         for level in levels:
             values = np.reshape(smoother(step, attribute.copy(), level), (N_NODES, 1))
-            model = Ridge(values[IS_KNOWN], one_hot(CLASS_OF[IS_KNOWN], 2))
-            guesses = (values @ model.weights + model.bias).argmax(axis=1)
+            model = PlainDiffusion().learn(values[IS_KNOWN], one_hot(CLASS_OF[IS_KNOWN], 2))
+            guesses = (values @ model.coef_ + model.intercept_).argmax(axis=1)
             accuracy.append(np.mean((guesses == CLASS_OF)[~IS_KNOWN]))
 
         guesses = np.where(IS_KNOWN, CLASS_OF, guesses)
