@@ -19,6 +19,7 @@ from helpers import (
     label_accuracy,
     split_labels,
 )
+from helpers.labels.boosted import BoostedClassifier
 
 TRUTH = generate(n_nodes=150, class_noise=0.3, link_noise=0.01, n_groups=2, seed=1)
 OBSERVED, HIDDEN = split_labels(TRUTH, 0.4)
@@ -29,6 +30,7 @@ OBSERVED, HIDDEN = split_labels(TRUTH, 0.4)
         FlatClassifier(),
         NeighbourVote(),
         DiffusionClassifier(),
+        BoostedClassifier(max_rounds=1),
         IterativeClassifier(),
         IterativeClassifier(aggregate="proportion"),
         IterativeClassifier(aggregate="mode", order="node_by_node"),
