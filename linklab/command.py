@@ -1,87 +1,109 @@
 """The linklab command. Heavy imports wait until they are needed, so that --help is instant."""
 
 import argparse
+import io
 import os
 import sys
-from importlib.util import find_spec
 from pathlib import Path
 
-USAGE = """linklab [FOLDER] [--no-open]
+from linklab.coursework.commands import add_commands
+
+USAGE = """linklab [FOLDER] [--no-open] [--install-from URL] [JupyterLab's options]
        linklab assign NAME [--roster ROSTER] --out FOLDER
        linklab grade NAME SUBMISSIONS --roster ROSTER --out FOLDER"""
 
 
 def main(arguments: list[str] | None = None) -> int:
     """Run the command and return its exit status."""
-    arguments = sys.argv[1:] if arguments is None else arguments
-    action = arguments[0] if arguments[:1] in (["assign"], ["grade"]) else None
-    parser = _coursework_parser(action) if action else _lessons_parser()
-    options = vars(parser.parse_args(arguments[1:] if action else arguments))
+    _print_any_name()
+    options = _parse(sys.argv[1:] if arguments is None else arguments)
     try:
-        if action is None:
-            from linklab.copies.folder import start
-
-            return start(**options)
-        if find_spec("nbgrader") is None:
-            raise ValueError(
-                f"{action} needs nbgrader. In the Link Lab checkout, run: "
-                'python -m pip install ".[instructor]"'
-            )
-        if action == "assign":
-            from linklab.coursework.handouts import assign
-
-            print(assign(**options))
-        else:
-            from linklab.coursework.grading import grade
-
-            print(grade(**options))
+        return options.run(options)
     except (ValueError, OSError) as error:
-        print(f"linklab: {error}", file=sys.stderr)
+        print(f"linklab: {_explain(error)}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         print("linklab: interrupted. Run the same command to carry on.", file=sys.stderr)
         return 130
-    return 0
 
 
-def _lessons_parser() -> argparse.ArgumentParser:
+def _print_any_name() -> None:
+    """Windows gives redirected output a code page that lacks most of the world's letters."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            encoding = stream.encoding if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
+
+
+def _explain(error: Exception) -> str:
+    if isinstance(error, PermissionError) and error.filename:
+        return (
+            f"Cannot use {error.filename2 or error.filename}. If it is open in Excel or another "
+            "program, close it; otherwise check its permissions. Then run the same command again."
+        )
+    return str(error)
+
+
+def _parse(arguments: list[str]) -> argparse.Namespace:
+    coursework = argparse.ArgumentParser("linklab")
+    commands = coursework.add_subparsers()
+    add_commands(commands)
+    if arguments and arguments[0] in commands.choices:
+        return coursework.parse_args(arguments)
+
     parser = argparse.ArgumentParser(
         "linklab",
         USAGE,
-        "Copy the lessons to a folder, keeping every file already there, and open JupyterLab.",
+        "Copy the lessons to FOLDER (default: my-lessons), or update the copies there and keep "
+        "your work, and open JupyterLab. Other options, such as --port, go to JupyterLab.",
         "For coursework, see linklab assign --help and linklab grade --help.",
+        allow_abbrev=False,
     )
     add = parser.add_argument
-    add("folder", metavar="FOLDER", nargs="?", type=Path, help="default: my-lessons")
-    add("--no-open", dest="open_lab", action="store_false", help="only copy the lessons")
-    return parser
+    add("--no-open", action="store_true", help="only copy or update the lessons")
+    add(
+        "--install-from",
+        metavar="URL",
+        help="only write copies for Colab, whose first cell installs Link Lab from this URL",
+    )
+    options, others = parser.parse_known_args(arguments)
+    folders, options.for_lab = _split_off_folders(others)
+    if len(folders) > 1:
+        parser.error(f"expected one folder, not {' and '.join(folders)}")
+    options.no_open |= options.install_from is not None
+    if options.no_open and options.for_lab:
+        parser.error(f"JupyterLab is not opened, so nothing takes {' '.join(options.for_lab)}")
+    options.folder, options.run = Path(*folders or ["my-lessons"]), _start
+    return options
 
 
-def _coursework_parser(action: str) -> argparse.ArgumentParser:
-    description = {
-        "assign": "Write one handout for the class or, with a roster, one for each student.",
-        "grade": "Grade submissions; run it again to resume, or to merge marks.csv. This runs "
-        "students' code with your permissions: it is not a sandbox (see docs/teaching.md).",
-    }
-    parser = argparse.ArgumentParser(f"linklab {action}", description=description[action])
-    add = parser.add_argument
-    add("name", metavar="NAME", help="generator, classification, links, icclp, or a notebook")
-    add("--roster", type=Path, required=action == "grade", help="the class list, CSV or xlsx")
-    add("--id-column", metavar="COLUMN", help="the roster's column of the ids that students know")
-    add("--out", metavar="FOLDER", type=Path, required=True, help="where to write")
-    if action == "grade":
-        add("submissions", metavar="SUBMISSIONS", type=Path, help="a folder or a zip")
-        for option, unit, default, meaning in [
-            ("--time-limit", "SECONDS", 20, "processor time for one cell"),
-            ("--memory-limit", "MB", 2000, "memory for one submission"),
-            ("--jobs", "N", min(os.cpu_count() or 1, 4), "submissions graded at once"),
-        ]:
-            meaning += f" (default: {default})"
-            add(option, metavar=unit, type=_positive, default=default, help=meaning)
-    return parser
+def _split_off_folders(arguments: list[str]) -> tuple[list[str], list[str]]:
+    """Tell a folder from an option's value: `--port 9000 mine`, but `--no-browser mine`."""
+    folders: list[str] = []
+    for_lab: list[str] = []
+    for previous, argument in zip(["", *arguments], arguments, strict=False):
+        is_for_lab = argument.startswith("-") or _takes_value(previous)
+        (for_lab if is_for_lab else folders).append(argument)
+    return folders, for_lab
 
 
-def _positive(text: str) -> int:
-    if not text.isdecimal() or int(text) < 1:
-        raise argparse.ArgumentTypeError(f"expected a whole number, 1 or more, not {text!r}")
-    return int(text)
+def _takes_value(option: str) -> bool:
+    if not option.startswith("-") or "=" in option:
+        return False
+    from jupyter_server.serverapp import flags
+    from jupyterlab.labapp import LabApp
+
+    return option.lstrip("-") not in {*flags, *LabApp.flags}
+
+
+def _start(options: argparse.Namespace) -> int:
+    from linklab.copies.folder import FAILED, FIRST_LESSON, describe, update_folder
+    from linklab.copies.lab import run_lab
+
+    folder = options.folder.expanduser().resolve()
+    done = update_folder(folder, options.install_from)
+    print(describe(folder, done), flush=True)
+    if options.no_open or "JUPYTERHUB_USER" in os.environ or "JUPYTERHUB_API_URL" in os.environ:
+        print(f"Begin with {FIRST_LESSON}.")
+        return int(FAILED in done)
+    return run_lab(folder, FIRST_LESSON, options.for_lab)

@@ -1,9 +1,11 @@
 """The first cell of a notebook that must install the course itself, as on Colab."""
 
 import re
+from typing import TYPE_CHECKING
 
-from nbformat import NotebookNode
-from nbformat.v4 import new_code_cell
+if TYPE_CHECKING:
+    from nbformat import NotebookNode
+
 
 INSTALL_ID = "install-linklab"
 INSTALL = """\
@@ -20,8 +22,10 @@ if not any(importlib.metadata.distributions(name="linklab")):
     importlib.invalidate_caches()"""
 
 
-def install_cell(url: str) -> NotebookNode:
+def install_cell(url: str) -> "NotebookNode":
     """A code cell that installs from the URL of a wheel, an archive or a git repository."""
+    from nbformat.v4 import new_code_cell  # slow to import, and most updates do without it
+
     if not re.fullmatch(r"(git\+)?(https?|file)://\S+", url):
         raise ValueError(
             f"Cannot install from {url!r}. Give the URL of a wheel or a zip (https://...) "
