@@ -10,7 +10,7 @@ HEADING = "# From an earlier version of this lesson, because your next cell uses
 
 
 def with_definitions(cells: list[Cell], original: list[Cell], lesson: list[Cell]) -> list[Cell]:
-    """The cells, with the original's own statements put before any of a student's that need them."""
+    """The cells, with the original's statements put before any of a student's that need them."""
     earlier = [statement for cell in original for statement in _code(cell)]
     names_in = [_names(statement) for statement in earlier]
     lessons_own = {cell["source"] for cell in lesson}
@@ -53,4 +53,6 @@ def _names(source: str) -> tuple[set[str], set[str]]:
         return here.union(*map(used, scope.get_children()))
 
     top = symtable(source, "cell", "exec")
-    return {s.get_name() for s in top.get_symbols() if s.is_assigned() or s.is_imported()}, used(top)
+    return {s.get_name() for s in top.get_symbols() if s.is_assigned() or s.is_imported()}, used(
+        top
+    )

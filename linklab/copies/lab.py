@@ -8,7 +8,7 @@ from pathlib import Path
 
 
 def run_lab(folder: Path, first_page: str, options: list[str]) -> int:
-    """Run it with this Python until it is closed. The options are JupyterLab's, and win over ours."""
+    """Run it with this Python until it is closed. The options are JupyterLab's own."""
     given = {option.partition("=")[0] for option in options}
     command = [sys.executable, "-P", "-m", "jupyterlab", *options]
     if not given & {"--notebook-dir", "--ServerApp.root_dir"}:

@@ -53,7 +53,7 @@ def write_whole(path: Path, content: bytes) -> None:
 
 
 def code_cell(source: str) -> Cell:
-    blank = {"metadata": {}, "outputs": [], "execution_count": None}
+    blank: Cell = {"metadata": {}, "outputs": [], "execution_count": None}
     return {"cell_type": "code", "source": source, **blank}
 
 

@@ -13,7 +13,7 @@ from linklab.copies.colab import INSTALL_ID
 from linklab.copies.matching import content, identity
 from linklab.copies.merging import is_edited, merge
 from linklab.copies.moved import rewrite_cells
-from linklab.copies.notebooks import Cell, Notebook, parse
+from linklab.copies.notebooks import Cell, Notebook, code_cell, parse
 
 RECORD = "linklab_original"
 
@@ -38,10 +38,10 @@ def original_of(copy: Notebook, name: str, lesson: Notebook) -> list[Cell] | Non
     """The cells that a copy began with, or None if it has nothing of the lesson but its name."""
     if recorded := parse(str(copy["metadata"].get(RECORD)).encode(errors="replace")):
         return recorded["cells"]
-    present = {content(cell) for cell in with_new_imports(copy["cells"])}
+    present = {content(cell) for cell in copy["cells"]}
 
     def shared(cells: list[Cell]) -> int:
-        return len(present & {content(cell) for cell in with_new_imports(cells)})
+        return len(present & {content(cell) for cell in cells})
 
     likeliest = max(lesson["cells"], _first_release().get(name, []), key=shared)
     return likeliest if shared(likeliest) else None
@@ -51,8 +51,7 @@ def updated(copy: Notebook, original: list[Cell], lesson: Notebook) -> tuple[Not
     """The copy brought up to date with the lesson, and whether it held work of the student's."""
     if INSTALL_ID not in map(identity, lesson["cells"]):  # a copy for Colab stays one
         install = [cell for cell in original if identity(cell) == INSTALL_ID]
-        blank = {"outputs": [], "execution_count": None}
-        lesson = lesson | {"cells": [cell | blank for cell in install] + lesson["cells"]}
+        lesson = lesson | {"cells": [code_cell("") | cell for cell in install] + lesson["cells"]}
     mine = with_new_imports(copy["cells"])
     if list(map(content, original)) == list(map(content, lesson["cells"])):
         return copy | {"cells": mine}, True
@@ -66,4 +65,6 @@ def updated(copy: Notebook, original: list[Cell], lesson: Notebook) -> tuple[Not
 
 @cache
 def _first_release() -> dict[str, list[Cell]]:
-    return json.loads(gzip.decompress(Path(__file__).with_name("lessons-0.1.0.json.gz").read_bytes()))
+    return json.loads(
+        gzip.decompress(Path(__file__).with_name("lessons-0.1.0.json.gz").read_bytes())
+    )
