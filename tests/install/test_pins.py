@@ -1,0 +1,25 @@
+"""The pins and the bounds can be met without a compiler. This asks the package index."""
+
+from pathlib import Path
+
+import pytest
+from packaging.requirements import Requirement
+
+from scripts.pins import CONSTRAINTS, PLATFORMS, PYTHONS, resolve
+
+LINUX = next(iter(PLATFORMS))
+
+
+@pytest.mark.parametrize("platform", PLATFORMS)
+@pytest.mark.parametrize("python", PYTHONS)
+def test_everything_is_pinned_to_a_version_with_a_wheel(python, platform):
+    lines = CONSTRAINTS.read_text(encoding="utf-8").splitlines()
+    pins = [Requirement(line) for line in lines if not line.startswith("#")]
+    found = resolve(python, platform, "--all-extras", "--constraint", CONSTRAINTS)
+    assert "numpy" in found
+    assert set(found.items()) <= {(pin.name, str(pin.specifier)[2:]) for pin in pins}
+
+
+def test_the_bounds_admit_what_colab_has():
+    found = resolve("3.13", LINUX, "--constraint", Path(__file__).with_name("colab.txt"))
+    assert found["ipywidgets"] == "7.7.1"
