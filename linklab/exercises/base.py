@@ -1,21 +1,36 @@
 """Exercise: a solution, the inputs to try, and the usual mistakes."""
 
 import inspect
-import reprlib
-import traceback
+import io
+import warnings
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import redirect_stdout, suppress
+from copy import deepcopy
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
-import numpy as np
 from IPython.display import Markdown, display
-from scipy import sparse
+from numpy.random import Generator, default_rng
 
-from helpers.core.graph import Graph
 from helpers.explorers.plugins import is_blank
-from linklab.exercises.feedback import Feedback
+from linklab.exercises import values
+from linklab.exercises.feedback import Feedback, diagnose, table
+from linklab.exercises.source import as_pasted
 
 Function = Callable[..., Any]
+Inputs = tuple[Any, ...]
+
+SIZES = [size for size in (2, 3, 4, 5, 6, 8, 11, 15) for _ in range(10)]  # of the random inputs
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What came of one call."""
+
+    result: Any  # or the error
+    facts: Any  # what is compared: the result, or what `observe` saw in it
+    altered: list[str]  # the arguments that the call changed
 
 
 @dataclass
@@ -23,14 +38,16 @@ class Exercise:
     """One function for a student to write. Make one with the `exercise` decorator."""
 
     answer: Function
-    cases: Callable[[], Iterable[tuple[Any, ...]]]
+    cases: Callable[[], Iterable[Inputs]]
+    draw: Callable[[Generator, int], Inputs]
     hints: Sequence[str]
     observe: Function | None
+    also_right: Function | None
     mistakes: list[tuple[Function, str]] = field(default_factory=list)
     hints_given: int = 0
 
     def check(self, function: Function) -> None:
-        """Run your function on several inputs, and say what is wrong with it, if anything."""
+        """Run your function on many inputs, and say what is wrong with it, if anything."""
         display(self.judge(function))
 
     def hint(self) -> None:
@@ -41,94 +58,137 @@ class Exercise:
 
     def solution(self) -> None:
         """Show one way to write the function."""
-        source = inspect.getsource(self.answer)
-        display(Markdown(f"```python\n{source[source.index('def ' + self.answer.__name__) :]}```"))
+        display(Markdown(f"```python\n{self.source}```"))
 
     def mistake(self, message: str) -> Callable[[Function], None]:
         """Decorate a wrong answer. A function that behaves just like it gets this message."""
         return lambda function: self.mistakes.append((function, message))
+
+    @cached_property
+    def source(self) -> str:
+        """The solution with its imports, ready to paste into any notebook."""
+        return as_pasted(self.answer)
+
+    @cached_property
+    def inputs(self) -> list[Inputs]:
+        """The hand-made inputs, and then the random ones, which are the same every time."""
+        drawn = [self.draw(default_rng(seed), size) for seed, size in enumerate(SIZES)]
+        return [*self.cases(), *drawn]
+
+    def has_tried(self, *arguments: Any) -> bool:
+        """Whether the check passes arguments of these types and dimensions, as a lesson must."""
+        tried = ({values.kind(x) for x in column} for column in zip(*self.inputs, strict=True))
+        return all(values.kind(x) in kinds for x, kinds in zip(arguments, tried, strict=True))
 
     def judge(self, function: Function) -> Feedback:
         """The feedback that `check` shows."""
         name = self.answer.__name__
         if not callable(function):
             return Feedback("wrong", f"Pass the function itself, as in `check({name})`.")
-        results, expected = self._run(function), self._run(self.answer)
-        if any(map(is_blank, results)):
+        outcomes = self._outcomes(function)
+        if any(is_blank(outcome.result) for outcome in outcomes):
             return Feedback("blank", f"Replace the `...` in `{name}`, then run this cell again.")
-        failed = [i for i in range(len(expected)) if not _same(results[i], expected[i])]
-        if not failed:
-            return Feedback("correct", f"`{name}` is right on all {len(expected)} inputs.")
+        if failed := [i for i, outcome in enumerate(outcomes) if not self._is_right(i, outcome)]:
+            return self._explain(function, outcomes, failed)
+        if fault := self._misuse_of_chance(function, outcomes):
+            return Feedback("wrong", fault)
+        return Feedback("correct", f"`{name}` is right on all {len(outcomes)} inputs.")
 
-        got, wanted, inputs = results[failed[0]], expected[failed[0]], list(self.cases())[failed[0]]
-        usual = (text for wrong, text in self.mistakes if _same(results, self._run(wrong)))
-        message = next(usual, None) or _diagnose(got, wanted, len(failed), len(expected))
-        rows = [*zip(inspect.signature(self.answer).parameters, inputs, strict=False)]
-        rows += [("expected", wanted), ("yours", got)]
-        return Feedback("wrong", message, "\n".join(_row(*row) for row in rows))
+    @cached_property
+    def _expected(self) -> list[Outcome]:
+        return [self._call(self.answer, inputs) for inputs in self.inputs]
 
-    def _run(self, function: Function) -> list[Any]:
-        """The result or the error for each case. Cases are made afresh, in case it alters them."""
-        results = []
-        for inputs in self.cases():
+    @cached_property
+    def _parameters(self) -> list[str]:
+        return list(inspect.signature(self.answer).parameters)
+
+    @cached_property
+    def _takes_chances(self) -> bool:
+        return any(isinstance(argument, Generator) for argument in self.inputs[0])
+
+    def _outcomes(self, function: Function) -> list[Outcome]:
+        """A call for each input, in silence: a student's `print` would fill many screens."""
+        with redirect_stdout(io.StringIO()):
+            return [self._call(function, inputs) for inputs in self.inputs]
+
+    def _call(self, function: Function, inputs: Inputs) -> Outcome:
+        arguments = deepcopy(inputs)
+        with warnings.catch_warnings(action="ignore"):
             try:
-                with np.errstate(all="ignore"):
-                    result = function(*inputs)
-                    if self.observe and result is not None and not is_blank(result):
-                        result = self.observe(result, *inputs)
+                result = facts = function(*arguments)
             except Exception as error:
-                result = error
-            results.append(result)
-        return results
+                result = facts = error
+            if self.observe and not isinstance(result, Exception):
+                with suppress(Exception):  # a result of the wrong kind is then compared as it is
+                    facts = self.observe(values.plain(result), *deepcopy(inputs))
+        pairs = zip(self._parameters, inputs, arguments, strict=True)
+        return Outcome(result, facts, [name for name, *both in pairs if values.differ(*both)])
+
+    def _is_right(self, case: int, outcome: Outcome) -> bool:
+        expected = self._expected[case]
+        if outcome.altered or values.misshapen(outcome.result, expected.result):
+            return False
+        if values.same(outcome.facts, expected.facts):
+            return True
+        with suppress(Exception):
+            return bool(self.also_right and self.also_right(outcome.result, *self.inputs[case]))
+        return False
+
+    def _misuse_of_chance(self, function: Function, outcomes: list[Outcome]) -> str:
+        """A random function must follow its generator: one seed, one result; another, another."""
+        if not self._takes_chances:
+            return ""
+        results = [outcome.result for outcome in outcomes]
+        if not values.same([outcome.result for outcome in self._outcomes(function)], results):
+            return "The same seed gave two different results. Draw from `rng`, and nothing else."
+        with redirect_stdout(io.StringIO()):
+            for inputs, result in zip(self.inputs, results, strict=True):
+                reseeded = [default_rng(2**32) if isinstance(x, Generator) else x for x in inputs]
+                if not values.same(self._call(function, tuple(reseeded)).result, result):
+                    return ""
+        return "Every seed gives the same result. Make your random choices with `rng`."
+
+    def _explain(self, function: Function, outcomes: list[Outcome], failed: list[int]) -> Feedback:
+        """Name the mistake if it is a usual one, and show the smallest input that fails."""
+        case = min(failed, key=lambda i: values.size(self.inputs[i]))
+        got, wanted = outcomes[case], self._expected[case]
+        self._call(function, self.inputs[case])  # aloud, so that the student's prints match
+        message = self._usual_mistake(outcomes)
+        if not message and got.altered and not isinstance(got.result, Exception):
+            name = got.altered[0]
+            message = f"Your function changed `{name}`, which its caller still needs. Use a copy."
+        message = message or diagnose(function, got.result, wanted.result)
+        rows = [*zip(self._parameters, self.inputs[case], strict=True)]
+        shows_facts = isinstance(wanted.facts, dict) and isinstance(got.facts, dict)
+        rows += [("expected", wanted.facts if shows_facts else wanted.result)]
+        rows += [("yours", got.facts if shows_facts else got.result)]
+        heading = f"It fails on {len(failed)} of the {len(outcomes)} inputs. The smallest:\n"
+        return Feedback("wrong", message, heading + table(rows))
+
+    def _usual_mistake(self, outcomes: list[Outcome]) -> str:
+        # Two ways to make one mistake toss different coins, which shows on small random inputs.
+        count = len(list(self.cases())) if self._takes_chances else len(outcomes)
+        for wrong, message in self.mistakes:
+            theirs = (self._call(wrong, inputs) for inputs in self.inputs[:count])
+            if all(
+                values.same(mine.facts, other.facts) and mine.altered == other.altered
+                for mine, other in zip(outcomes, theirs, strict=False)
+            ):
+                return message
+        return ""
 
 
 def exercise(
-    cases: Callable[[], Iterable[tuple[Any, ...]]],
+    cases: Callable[[], Iterable[Inputs]],
+    *,
+    draw: Callable[[Generator, int], Inputs],
     hints: Sequence[str],
     observe: Function | None = None,
+    also_right: Function | None = None,
 ) -> Callable[[Function], Exercise]:
-    """Decorate a solution. `cases()` gives tuples of arguments, the simplest first.
+    """Decorate a solution. `cases()` gives tuples of arguments, and `draw(rng, size)` a random one.
 
-    Where many results are right, `observe(result, *arguments)` gives the facts to compare.
+    Where many results are right, `observe(result, *arguments)` gives the facts to compare. Where
+    a few are, as at a tie, `also_right(result, *arguments)` says whether this is one of them.
     """
-    return lambda answer: Exercise(answer, cases, hints, observe)
-
-
-def _same(got: Any, wanted: Any) -> bool:
-    """Whether two results agree, be they numbers, arrays, collections or errors."""
-    got, wanted = (x.toarray() if sparse.issparse(x) else x for x in (got, wanted))
-    if got is None or isinstance(got, Exception) or isinstance(wanted, Exception):
-        return type(got) is type(wanted)
-    try:
-        if isinstance(wanted, dict):
-            return got.keys() == wanted.keys() and all(_same(got[k], wanted[k]) for k in wanted)
-        if isinstance(wanted, list | tuple):
-            return len(got) == len(wanted) and all(map(_same, got, wanted))
-        if np.asarray(wanted).dtype.kind not in "biuf":
-            return bool(np.array_equal(got, wanted))
-        same_shape = np.shape(got) == np.shape(wanted)
-        return same_shape and np.allclose(np.asarray(got), wanted, 1e-6, 1e-9, equal_nan=True)
-    except (AttributeError, TypeError, ValueError):  # not even the right kind of thing
-        return False
-
-
-def _diagnose(got: Any, wanted: Any, n_failed: int, n_cases: int) -> str:
-    if isinstance(got, Exception):
-        line = traceback.extract_tb(got.__traceback__)[1:2]
-        where = f" at `{line[0].line}`" if line and line[0].line else ""
-        return f"Your function raised {type(got).__name__}{where}."
-    if got is None:
-        return "Your function returned nothing. Does it end with `return`?"
-    shapes = [getattr(result, "shape", None) for result in (got, wanted)]
-    if None not in shapes and shapes[0] != shapes[1]:
-        return f"Your result has shape {shapes[0]}, but it should have shape {shapes[1]}."
-    return f"Your result differs on {n_failed} of the {n_cases} inputs. Here is the first."
-
-
-def _row(name: str, value: Any) -> str:
-    if isinstance(value, Graph):
-        text = f"{value}, with links {reprlib.repr(value.links.tolist())}"
-    else:
-        with np.printoptions(precision=4, threshold=60, suppress=True, legacy="1.25"):
-            text = str(value.toarray() if sparse.issparse(value) else value)[:600]
-    return f"{name:>12}: " + text.replace("\n", "\n" + " " * 14)
+    return lambda answer: Exercise(answer, cases, draw, hints, observe, also_right)

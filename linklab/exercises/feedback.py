@@ -1,8 +1,17 @@
-"""A short verdict, shown as a coloured card."""
+"""A short verdict, put into words and shown as a coloured card."""
 
 import re
+import reprlib
+import traceback
+from collections.abc import Callable
 from dataclasses import dataclass
 from html import escape
+from typing import Any
+
+import numpy as np
+
+from helpers.core.graph import Graph
+from linklab.exercises import values
 
 LOOKS = {
     "correct": ("✓ Correct.", "#009E73"),
@@ -33,3 +42,39 @@ class Feedback:
             f'<div class="mathjax_ignore tex2jax_ignore" style="{style};background:{colour}1F">'
             f"<b>{heading}</b> {message}{details if self.details else ''}</div>"
         )
+
+
+def diagnose(function: Callable[..., Any], got: Any, wanted: Any) -> str:
+    """What can be said of a wrong result that no usual mistake explains."""
+    if isinstance(got, Exception):
+        file = getattr(getattr(function, "__code__", None), "co_filename", None)
+        own = [frame for frame in traceback.extract_tb(got.__traceback__) if frame.filename == file]
+        where = f" at `{own[-1].line}`" if own and own[-1].line else ""
+        return f"Your function raised {type(got).__name__}{where}."
+    if got is None:
+        return "Your function returned nothing. Does it end with `return`?"
+    return values.misshapen(got, wanted) or "Your result is not the one expected."
+
+
+def table(rows: list[tuple[str, Any]]) -> str:
+    """Named values, one under another."""
+    width = max(len(name) for name, _ in rows)
+    indent = "\n" + " " * (width + 2)
+    return "\n".join(
+        f"{name:>{width}}: " + _text(value).replace("\n", indent) for name, value in rows
+    )
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, Graph):
+        return f"{value!r}, with links {reprlib.repr(value.links.tolist())}"
+    if isinstance(value, np.random.Generator):
+        return "a seeded random generator"
+    if callable(value):
+        return f"a function. {value.__doc__ or ''}"
+    with np.printoptions(precision=4, threshold=150, suppress=True, legacy="1.25"):
+        if isinstance(value, tuple) and any(
+            np.ndim(part) > 1 for part in value if isinstance(part, np.ndarray)
+        ):
+            return "\n".join(map(_text, value))
+        return (repr if isinstance(value, str) else str)(values.plain(value))[:900]

@@ -9,7 +9,11 @@ from linklab.exercises.base import exercise
 
 @pytest.fixture
 def double():
-    @exercise(cases=lambda: [(np.array([[0, 0]]),), (np.array([[1, 2]]),)], hints=["One.", "Two."])
+    @exercise(
+        cases=lambda: [(np.array([[0, 0]]),), (np.array([[3, 4, 5]]),), (np.array([[1, 2]]),)],
+        draw=lambda rng, size: (rng.integers(9, size=(size, 2)),),
+        hints=["One.", "Two."],
+    )
     def double(values):
         return 2 * values
 
@@ -24,7 +28,6 @@ def in_place(values):
 @pytest.mark.parametrize(
     "answer",
     [
-        in_place,
         lambda x: (x + x).tolist(),
         lambda x: sparse.csr_array(2 * x),
         lambda x: 2 * x + 1e-12,
@@ -37,7 +40,10 @@ def test_accepts_any_form_of_the_right_answer(double, answer):
 @pytest.mark.parametrize(
     ("answer", "message"),
     [
-        (lambda x: x, "differs on 1 of the 2 inputs"),
+        (lambda x: x, "not the one expected"),
+        (in_place, "changed `values`"),
+        (lambda x: x.sum(), "is a single value, but it should have shape (1, 2)"),
+        (lambda x: np.vstack([x, 1]), "raised ValueError at `(lambda x: np.vstack"),
         (lambda x: None, "returned nothing"),
         (lambda x: 2 * x[0], "shape (2,), but it should have shape (1, 2)"),
         (lambda x: x[5], "raised IndexError at `(lambda x: x[5]"),
@@ -50,8 +56,8 @@ def test_says_what_is_wrong(double, answer, message):
     assert message in feedback.message
 
 
-def test_shows_the_first_input_that_fails(double):
-    assert double.judge(lambda x: x).details.split() == (
+def test_shows_the_smallest_input_that_fails(double):
+    assert double.judge(lambda x: x).details.split("smallest:")[1].split() == (
         ["values:", "[[1", "2]]", "expected:", "[[2", "4]]", "yours:", "[[1", "2]]"]
     )
 
@@ -68,3 +74,13 @@ def test_hints_come_one_at_a_time(double, capsys):
     double.hint()
     double.hint()
     assert capsys.readouterr().out.splitlines() == ["Hint (1 of 2) One.", "Hint (2 of 2) Two."]
+
+
+def test_a_students_prints_appear_once_for_the_input_shown(double, capsys):
+    double.judge(lambda x: print(x) or x)
+    assert capsys.readouterr().out == "[[1 2]]\n"
+
+
+def test_knows_which_kinds_of_argument_it_has_tried(double):
+    assert double.has_tried(np.array([[7, 7, 7]]))
+    assert not any(map(double.has_tried, [np.array([7]), np.array([[0.5]]), [[7, 7]], 7]))

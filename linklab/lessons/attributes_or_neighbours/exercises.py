@@ -6,7 +6,8 @@ from math import comb
 import numpy as np
 
 from linklab.exercises.base import exercise
-from linklab.lessons.attributes_or_neighbours import explorers as neighbours
+from linklab.lessons.attributes_or_neighbours import inputs
+from linklab.lessons.attributes_or_neighbours.inputs import copy_the_left
 
 
 @exercise(
@@ -15,6 +16,7 @@ from linklab.lessons.attributes_or_neighbours import explorers as neighbours
         (np.array([2, 0, 1, 1, 2]), np.array([2, 0, 2, 0, 2]), np.array([1, 1, 0, 0, 0], bool)),
         (np.array([0, 1, 1]), np.array([1, 1, 0]), np.array([0, 1, 0], bool)),
     ],
+    draw=inputs.hidden_accuracy,
     hints=[
         "`guesses == truth` says which guesses are right, and `~known` which nodes are hidden.",
         "Index the first array with the second, and take the mean.",
@@ -49,13 +51,18 @@ def _votes() -> list[tuple[np.ndarray, np.ndarray, np.ndarray]]:
     ]
 
 
-vote_sweep = exercise(
+@exercise(
     cases=_votes,
+    draw=inputs.vote_sweep,
     hints=[
         "`adjacency @ votes` adds up each node's neighbours' votes. Divide by the degrees.",
         "`np.where(keep, votes, average)` leaves some nodes as they were. Which ones must it?",
     ],
-)(neighbours.vote_sweep)
+)
+def vote_sweep(adjacency: np.ndarray, votes: np.ndarray, known: np.ndarray) -> np.ndarray:
+    degrees = adjacency.sum(axis=1)
+    average = adjacency @ votes / np.maximum(degrees, 1)
+    return np.where(known | (degrees == 0), votes, average)
 
 
 @vote_sweep.mistake("The known nodes changed their votes. They must keep them.")
@@ -80,6 +87,7 @@ def _(adjacency: np.ndarray, votes: np.ndarray, known: np.ndarray) -> np.ndarray
 
 @exercise(
     cases=lambda: [(0.8, 3), (0.7, 1), (0.6, 5), (0.3, 7), (0.5, 9)],
+    draw=inputs.majority_right,
     hints=[
         "Exactly `r` of the `k` agree with probability `comb(k, r) * h**r * (1 - h)**(k - r)`.",
         "A majority is any `r` from `k // 2 + 1` up to and including `k`. Add those up.",
@@ -104,23 +112,19 @@ def _(h: float, k: int) -> float:
     return sum(comb(k, r) * h**r * (1 - h) ** (k - r) for r in range(k // 2, k + 1))
 
 
-def copy_the_left(labels: np.ndarray) -> np.ndarray:
-    """A method to try out: an unknown node in a row copies the node before it."""
-    return np.where(labels >= 0, labels, np.roll(labels, 1))
-
-
 @exercise(
     cases=lambda: [
-        (copy_the_left, np.array([0, 0, 1, 1]), np.array([[0, 2], [1, 3]])),
-        (copy_the_left, np.array([1, 1, 1, 0, -1, 0, 0]), np.array([[0, 3], [1, 5], [2, 6]])),
-        (copy_the_left, np.array([0, 0, 0, 0, 0, 1]), np.array([[0, 2, 4], [1, 3, 5]])),
+        (copy_the_left, np.array([0, 0, 1, 1]), [np.array([0, 2]), np.array([1, 3])]),
+        (copy_the_left, np.array([1, 1, 1, 0, -1, 0, 0]), [*np.array([[0, 3], [1, 5], [2, 6]])]),
+        (copy_the_left, np.array([0, 0, 0, 0, 0, 1]), [*np.array([[0, 2, 4], [1, 3, 5]])]),
     ],
+    draw=inputs.cross_validate,
     hints=[
         "For each fold, copy `labels`, set the fold's to -1, and pass the copy to `predict`.",
         "Compare `predict(...)[fold]` with `labels[fold]`, and average over the folds.",
     ],
 )
-def cross_validate(predict: Callable, labels: np.ndarray, folds: np.ndarray) -> float:
+def cross_validate(predict: Callable, labels: np.ndarray, folds: list) -> float:
     scores = []
     for fold in folds:
         fewer = labels.copy()
@@ -130,12 +134,12 @@ def cross_validate(predict: Callable, labels: np.ndarray, folds: np.ndarray) -> 
 
 
 @cross_validate.mistake("A perfect score: `predict` saw the answers. Set the fold's labels to -1.")
-def _(predict: Callable, labels: np.ndarray, folds: np.ndarray) -> float:
+def _(predict: Callable, labels: np.ndarray, folds: list) -> float:
     return 1.0
 
 
 @cross_validate.mistake("You erased the answers along with the fold. Hide it in `labels.copy()`.")
-def _(predict: Callable, labels: np.ndarray, folds: np.ndarray) -> float:
+def _(predict: Callable, labels: np.ndarray, folds: list) -> float:
     scores = []
     for fold in folds:
         labels[fold] = -1
@@ -144,5 +148,11 @@ def _(predict: Callable, labels: np.ndarray, folds: np.ndarray) -> float:
 
 
 @cross_validate.mistake("That is the first fold's score alone. Is `return` inside the loop?")
-def _(predict: Callable, labels: np.ndarray, folds: np.ndarray) -> float:
+def _(predict: Callable, labels: np.ndarray, folds: list) -> float:
     return cross_validate.answer(predict, labels, folds[:1])
+
+
+@cross_validate.mistake("You pooled the folds. They may differ in size: average their scores.")
+def _(predict: Callable, labels: np.ndarray, folds: list) -> float:
+    scores = [cross_validate.answer(predict, labels, [fold]) for fold in folds]
+    return float(np.average(scores, weights=[len(fold) for fold in folds]))

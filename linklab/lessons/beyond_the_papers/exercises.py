@@ -3,6 +3,7 @@
 import numpy as np
 
 from linklab.exercises.base import exercise
+from linklab.lessons.beyond_the_papers import inputs
 
 PATH = np.array([[0.0, 1, 0], [1, 0, 1], [0, 1, 0]])
 KITE = np.array([[0.0, 1, 1, 1], [1, 0, 1, 0], [1, 1, 0, 0], [1, 0, 0, 0]])
@@ -10,6 +11,7 @@ KITE = np.array([[0.0, 1, 1, 1], [1, 0, 1, 0], [1, 1, 0, 0], [1, 0, 0, 0]])
 
 @exercise(
     cases=lambda: [(PATH,), (KITE,)],
+    draw=inputs.step_matrix,
     hints=[
         "The degrees are the sums of the rows.",
         "`np.outer(degrees, degrees)` holds the product of the two degrees for every pair.",
@@ -40,6 +42,7 @@ def _terms(step: np.ndarray, values: np.ndarray, s: float) -> list[np.ndarray]:
         (step_matrix.answer(KITE), np.array([1.0, -2, 0, 3]), 0.9),
         (step_matrix.answer(KITE), np.array([1.0, -2, 0, 3]), -0.7),
     ],
+    draw=inputs.smooth,
     hints=[
         "Loop over k from 0 to 10. Add `s**k * values` to a total, then take a step.",
         "A step is `values = step @ values`. Add up `abs(s)**k` too, and divide by that.",
@@ -68,12 +71,19 @@ def _(step: np.ndarray, values: np.ndarray, s: float) -> np.ndarray:
     return np.sum(_terms(step, values, s)[:10], axis=0) / np.sum(abs(s) ** np.arange(10))
 
 
+def _f1(cut: float, scores: np.ndarray, is_link: np.ndarray) -> float:
+    is_called = scores >= cut
+    return 2 * is_link[is_called].sum() / (is_called.sum() + is_link.sum())
+
+
 @exercise(
+    also_right=lambda cut, *data: _f1(cut, *data) > max(_f1(c, *data) for c in data[0]) - 1e-9,
     cases=lambda: [
-        (np.array([0.4, 0.3, 0.2, 0.1]), np.array([1, 1, 0, 0])),
-        (np.array([0.1, 0.45, 0.3, 0.05, 0.4, 0.2, 0.02]), np.array([0, 1, 0, 0, 0, 1, 0])),
-        (np.arange(9, 0, -1) / 10, np.array([1, 0, 1, 1, 0, 0, 0, 0, 1])),
+        (np.array([0.4, 0.3, 0.2, 0.1]), np.array([1, 1, 0, 0], bool)),
+        (np.array([0.1, 0.45, 0.3, 0.05, 0.4, 0.2, 0.02]), np.array([0, 1, 0, 0, 0, 1, 0], bool)),
+        (np.arange(9, 0, -1) / 10, np.array([1, 0, 1, 1, 0, 0, 0, 0, 1], bool)),
     ],
+    draw=inputs.best_cut,
     hints=[
         "Sort best first, with `np.argsort(-scores)`. Then `np.cumsum` counts the links found.",
         "After k pairs, F1 is 2 * found / (k + all links). Return the score at the best k.",
@@ -87,10 +97,14 @@ def best_cut(scores: np.ndarray, is_link: np.ndarray) -> float:
 
 @best_cut.mistake("That is the best F1 itself. Return the score at which it is reached.")
 def _(scores: np.ndarray, is_link: np.ndarray) -> float:
-    is_called = scores >= best_cut.answer(scores, is_link)
-    return 2 * is_link[is_called].sum() / (is_called.sum() + is_link.sum())
+    return _f1(best_cut.answer(scores, is_link), scores, is_link)
 
 
 @best_cut.mistake("That cut catches every link, whatever the false alarms. F1 counts both.")
 def _(scores: np.ndarray, is_link: np.ndarray) -> float:
-    return scores[is_link == 1].min()
+    return scores[is_link].min()
+
+
+@best_cut.mistake("That cut has the best accuracy, which the many non-links decide. Use F1.")
+def _(scores: np.ndarray, is_link: np.ndarray) -> float:
+    return max(np.sort(scores)[::-1], key=lambda cut: np.mean((scores >= cut) == is_link))

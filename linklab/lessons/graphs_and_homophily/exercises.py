@@ -3,6 +3,7 @@
 import numpy as np
 
 from linklab.exercises.base import exercise
+from linklab.lessons.graphs_and_homophily import inputs
 
 
 def _labelled_graphs() -> list[tuple[np.ndarray, np.ndarray]]:
@@ -17,6 +18,7 @@ def _labelled_graphs() -> list[tuple[np.ndarray, np.ndarray]]:
 
 @exercise(
     cases=lambda: [(links, len(labels)) for links, labels in _labelled_graphs()],
+    draw=inputs.adjacency_matrix,
     hints=[
         "Start from `np.zeros((n_nodes, n_nodes))`, and put a 1 in it for each link.",
         "`links[:, 0]` and `links[:, 1]` can index rows and columns at once. Do it both ways.",
@@ -41,6 +43,7 @@ def _(links: np.ndarray, n_nodes: int) -> np.ndarray:
 
 @exercise(
     cases=_labelled_graphs,
+    draw=inputs.same_class_share,
     hints=[
         "`labels[links[:, 0]]` is the label at the first end of every link.",
         "The mean of an array of `True` and `False` is the share that are `True`.",
@@ -73,6 +76,7 @@ def _(links: np.ndarray, labels: np.ndarray) -> float:
 
 @exercise(
     cases=_labelled_graphs,
+    draw=inputs.chance_share,
     hints=[
         "`labels[links].ravel()` lists the label at every link end: twice as many as the links.",
         "`np.bincount` counts each class. Turn the counts into shares, square them and add up.",
@@ -110,6 +114,7 @@ def _(links: np.ndarray, labels: np.ndarray) -> float:
         (0.5, np.array([0.5, 0.5, 0.25, 0.75, 0.0])),
         (0.9, np.linspace(0.3, 0.6, 19)),
     ],
+    draw=inputs.p_value,
     hints=[
         "Count the shuffles whose homophily is at least the real one.",
         "The real labelling is one more of the arrangements: add 1 above and below the line.",

@@ -3,8 +3,10 @@
 from typing import Any
 
 import numpy as np
+from scipy.stats import hypergeom
 
 from linklab.exercises.base import exercise
+from linklab.lessons.honest_evaluation import inputs
 
 Array = np.ndarray
 
@@ -15,6 +17,7 @@ Array = np.ndarray
         (np.array([2, 1, 0]), np.array([1, 0, 0])),
         (np.array([0.9, 0.2]), np.array([0.1, 0.5, 0.2, 0.95, 0.3])),
     ],
+    draw=inputs.auc,
     hints=[
         "`link_scores[:, None] > non_link_scores` holds the result of every contest.",
         "Take its mean, and add half the mean of the same table made with `==`.",
@@ -42,14 +45,22 @@ def _(link_scores: Array, non_link_scores: Array) -> float:
 
 
 def _sampling_cases() -> list[tuple[Any, ...]]:
-    paths = [(np.eye(n, k=1) + np.eye(n, k=-1), size) for n, size in [(7, 15), (9, 26), (12, 50)]]
+    paths = [
+        (np.eye(n, k=1) + np.eye(n, k=-1), size)
+        for n, size in [(7, 15), (9, 26), (12, 50), (60, 800)]
+    ]
     return [(adjacency, size, np.random.default_rng(0)) for adjacency, size in paths]
 
 
 def _faults(pairs: Any, adjacency: Array, size: int, rng: Any) -> dict[str, bool]:
     u, v = np.sort(pairs, axis=1).T
+    free = np.triu(adjacency == 0, k=1)
+    # In an even draw, a node's count leaves this range once in a million tries.
+    n_free, n_own = free.sum(), (free | free.T).sum(axis=1)
+    low, high = hypergeom.interval(1 - 1e-6, n_free, np.maximum(n_own, 1), size)
+    n_drawn = np.bincount([*u, *v], minlength=len(free))
     return {
-        "right number": len(u) == size,
+        "favours some nodes": bool(size > 100 and ((n_drawn < low) | (n_drawn > high)).any()),
         "holds a link": bool(adjacency[u, v].any()),
         "holds a self-loop": bool((u == v).any()),
         "holds a repeat": len(set(zip(u, v, strict=True))) < len(u),
@@ -58,6 +69,7 @@ def _faults(pairs: Any, adjacency: Array, size: int, rng: Any) -> dict[str, bool
 
 @exercise(
     cases=_sampling_cases,
+    draw=inputs.sample_non_links,
     hints=[
         "`np.triu(adjacency == 0, k=1)` is true once for each unlinked pair of different nodes.",
         "List them with `np.argwhere`, and draw rows with `rng.choice(..., replace=False)`.",
@@ -86,6 +98,7 @@ def _(adjacency: Array, size: int, rng: np.random.Generator) -> Array:
 
 @exercise(
     cases=lambda: [(0.9, 0.1, 100, 100), (0.9, 0.1, 100, 100_000), (0.5, 0.002, 40, 5_000)],
+    draw=inputs.expected_precision,
     hints=[
         "Turn each rate into a count: links found, and false alarms.",
         "Precision is the links found, over everything that was called a link.",
@@ -112,6 +125,7 @@ def _(recall: float, alarm_rate: float, n_links: int, n_non_links: int) -> float
         (np.array([[0, 1], [3, 2], [2, 4]]), np.array([[1, 0], [2, 3], [2, 4], [0, 4]])),
         (np.array([[0, 1], [2, 3]]), np.array([[0, 3], [1, 2]])),
     ],
+    draw=inputs.count_leaks,
     hints=[
         "A link has no direction. `frozenset(pair)` is the same whichever end comes first.",
         "Put the training links in a set, and count the test pairs that are in it.",

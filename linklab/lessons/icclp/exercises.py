@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from linklab.exercises.base import exercise
+from linklab.lessons.icclp import inputs
 
 Step = Callable[[np.ndarray], np.ndarray]
 
@@ -20,6 +21,7 @@ def _pupils() -> Iterator[tuple[np.ndarray, np.ndarray]]:
 
 @exercise(
     _pupils,
+    draw=inputs.link_step,
     hints=[
         "`labels[:, None] == labels` compares every pair at once.",
         "`np.where(condition, 1, -1)` turns that into the same-label feature.",
@@ -57,25 +59,25 @@ def _no_pairs(similarity: np.ndarray, labels: np.ndarray) -> np.ndarray:
     return _linked(similarity, 1)
 
 
+def count_links(links: np.ndarray) -> np.ndarray:
+    """A node's label is 1 if it has a link, and 0 if not."""
+    return np.any(links, axis=1).astype(int)
+
+
+def link_the_like(labels: np.ndarray) -> np.ndarray:
+    """It links every two nodes whose labels match."""
+    return np.equal.outer(labels, labels) & ~np.eye(len(labels), dtype=bool)
+
+
 def _loops() -> Iterator[tuple[Step, Step, np.ndarray, int]]:
-    for n_nodes, rounds in [(4, 1), (6, 2), (8, 3), (9, 4)]:
-        rng = np.random.default_rng(n_nodes)
-        own, appeal = rng.normal(size=n_nodes), rng.normal(size=(n_nodes, n_nodes))
-        known = np.eye(n_nodes, k=n_nodes - 1, dtype=bool)
-
-        def classify(links: np.ndarray, own: np.ndarray = own) -> np.ndarray:
-            return (own + links @ np.roll(own, 1) > 0).astype(int)
-
-        def predict_links(labels: np.ndarray, appeal: np.ndarray = appeal) -> np.ndarray:
-            upper = np.triu((labels[:, None] == labels) & (appeal > -0.5), 1)
-            upper[0, -1] = False
-            return upper | upper.T
-
-        yield classify, predict_links, known | known.T, rounds
+    known = np.eye(4, k=3, dtype=bool)
+    for rounds in (1, 2):
+        yield count_links, link_the_like, known | known.T, rounds
 
 
 @exercise(
     _loops,
+    draw=inputs.alternate,
     hints=[
         "Before the loop, the links are `known_links`. Each round is then two lines.",
         "`a | b` is True wherever either matrix has a link.",
@@ -100,7 +102,6 @@ def _piles_up(classify: Step, predict_links: Step, links: np.ndarray, rounds: in
     return labels, links
 
 
-@alternate.mistake("You lose the known links. They are facts, so every round keeps them.")
 def _forgets(classify: Step, predict_links: Step, links: np.ndarray, rounds: int) -> tuple:
     for _ in range(rounds):
         labels = classify(links)
@@ -108,11 +109,20 @@ def _forgets(classify: Step, predict_links: Step, links: np.ndarray, rounds: int
     return labels, links
 
 
+alternate.mistake("You lose the known links. They are facts, so every round keeps them.")(_forgets)
+
+
 @alternate.mistake(
     "Your result is that of round 1. Give `classify` the latest links, and return after the loop."
 )
 def _one_round(classify: Step, predict_links: Step, links: np.ndarray, rounds: int) -> tuple:
     return alternate.answer(classify, predict_links, links, 1)
+
+
+@alternate.mistake("`classify` must see the known links in every round, not only in the first.")
+def _joins_late(classify: Step, predict_links: Step, known: np.ndarray, rounds: int) -> tuple:
+    labels, links = _forgets(classify, predict_links, known, rounds)
+    return labels, links | known
 
 
 def _beliefs() -> Iterator[tuple[np.ndarray]]:
@@ -123,6 +133,7 @@ def _beliefs() -> Iterator[tuple[np.ndarray]]:
 
 @exercise(
     _beliefs,
+    draw=inputs.soft_same_label,
     hints=[
         "Two pupils agree if both are in class 0, or both in class 1, and so on: a dot product.",
         "`beliefs @ beliefs.T` holds every pair's chance `p` of agreeing.",

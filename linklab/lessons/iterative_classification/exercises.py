@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from linklab.exercises.base import exercise
-from linklab.lessons.iterative_classification import explorers as iterative
+from linklab.lessons.iterative_classification import inputs
 
 Array = np.ndarray
 
@@ -27,28 +27,45 @@ def _states() -> list[tuple[Any, ...]]:
     ]
 
 
-sweep_in_turn = exercise(
+@exercise(
     cases=_states,
+    draw=inputs.sweep_in_turn,
     hints=[
         "Copy `labels`, then loop over `np.flatnonzero(~known)`.",
         "`adjacency[node] @ labels` adds up the neighbours' labels. Read from the copy that you "
         "are changing, so that later nodes see the new labels.",
     ],
-)(iterative.sweep_in_turn)
+)
+def sweep_in_turn(
+    adjacency: Array, evidence: Array, labels: Array, known: Array, trust: float
+) -> Array:
+    labels = labels.copy()
+    for node in np.flatnonzero(~known):
+        score = evidence[node] + trust * adjacency[node] @ labels
+        labels[node] = 1 if score > 0 else -1
+    return labels
 
-sweep_together = exercise(
+
+@exercise(
     cases=_states,
+    draw=inputs.sweep_together,
     hints=[
         "`adjacency @ labels` adds up the neighbours' labels for every node at once.",
         "One `np.where` turns scores into 1 or -1, and another puts the known labels back.",
     ],
-)(iterative.sweep_together)
+)
+def sweep_together(
+    adjacency: Array, evidence: Array, labels: Array, known: Array, trust: float
+) -> Array:
+    scores = evidence + trust * adjacency @ labels
+    return np.where(known, labels, np.where(scores > 0, 1, -1))
+
 
 sweep_in_turn.mistake("Every node saw the old labels. Each should see the changes made before it.")(
-    iterative.sweep_together
+    sweep_together.answer
 )
 sweep_together.mistake("Later nodes saw new labels. Here every node must see only the old ones.")(
-    iterative.sweep_in_turn
+    sweep_in_turn.answer
 )
 
 
@@ -61,6 +78,14 @@ def _add_shared_mistakes(sweep: Any) -> None:
     def _(adjacency: Array, evidence: Array, labels: Array, known: Array, trust: float) -> Array:
         return sweep.answer(adjacency, evidence, labels, known, 1)
 
+    @sweep.mistake("You averaged the neighbours' labels. The rule adds them up.")
+    def _(adjacency: Array, *others: Any) -> Array:
+        return sweep.answer(adjacency / np.maximum(adjacency.sum(axis=1), 1)[:, None], *others)
+
+    @sweep.mistake("A score of exactly 0 must give -1. Only a score above 0 gives 1.")
+    def _(adjacency: Array, evidence: Array, *others: Any) -> Array:
+        return sweep.answer(adjacency, evidence + 1e-9, *others)
+
 
 _add_shared_mistakes(sweep_in_turn)
 _add_shared_mistakes(sweep_together)
@@ -72,6 +97,7 @@ _add_shared_mistakes(sweep_together)
         (np.eye(4)[:, :2], 1 - np.eye(4), np.array([0, 0, 2, 1]), 3),
         (np.array([[1.0], [3], [2]]), _path(3), np.array([0, 1, 0]), 3),
     ],
+    draw=inputs.relational_features,
     hints=[
         "`np.eye(n_classes)[labels]` has a row for each node, with a 1 in its class's column.",
         "Multiply `adjacency` by that to count, and put the counts last with `np.hstack`.",
@@ -114,6 +140,7 @@ def _(attributes: Array, adjacency: Array, labels: Array, n_classes: int) -> Arr
             [(1, 1), (1, -1), (-1, -1), (-1, 1), (1, -1)],
         ]
     ],
+    draw=inputs.stop_reason,
     hints=[
         "The newest state is `history[-1]`. Tuples can be compared with `==` and found with `in`.",
         "Ask first whether it equals `history[-2]`, and then whether it is in `history[:-1]`.",

@@ -4,9 +4,11 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+from scipy.stats import norm
 
 from helpers.core.features import unit_rows
 from linklab.exercises.base import exercise
+from linklab.lessons.matrix_alignment import inputs
 
 
 def _graphs() -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
@@ -19,6 +21,7 @@ def _graphs() -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
 
 @exercise(
     _graphs,
+    draw=inputs.alignment_loss,
     hints=[
         "`np.diag(w)` is the matrix W, and `X @ np.diag(w) @ X.T` holds every pair's score.",
         "Subtract the scores from `A`, square each entry with `** 2`, and add them all up.",
@@ -51,6 +54,7 @@ def _no_diagonal(a: np.ndarray, x: np.ndarray, w: np.ndarray) -> float:
 
 @exercise(
     lambda: [(a, x, lam) for lam in (0, 0.5, 10) for a, x, _ in _graphs()],
+    draw=inputs.solve_weights,
     hints=[
         "`(X.T @ X) ** 2` squares each entry, which is what Z needs. Add `lam * np.eye(d)`.",
         "`np.diag(X.T @ A @ X)` takes the diagonal. Add `lam` to each entry to get b.",
@@ -95,8 +99,15 @@ def _scores() -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
         yield scores, links, rng.normal(0, spread, others)
 
 
+def _uses_sample_variance(result: np.ndarray, scores: np.ndarray, *known: np.ndarray) -> bool:
+    g1, g0 = (norm.logpdf(scores, part.mean(), part.std(ddof=1)) for part in known)
+    return np.array_equal(result, g1 > g0)
+
+
 @exercise(
     _scores,
+    also_right=_uses_sample_variance,
+    draw=inputs.call_links,
     hints=[
         "Write g once, as an inner function of the known scores, and call it twice.",
         "`known.mean()` is μ, and `known.var()` is σ², already squared.",

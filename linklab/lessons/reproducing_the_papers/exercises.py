@@ -4,6 +4,7 @@ import numpy as np
 from scipy import stats
 
 from linklab.exercises.base import exercise
+from linklab.lessons.reproducing_the_papers import inputs
 
 
 def _pairs_of_scores() -> list[tuple[np.ndarray, np.ndarray]]:
@@ -17,6 +18,7 @@ def _pairs_of_scores() -> list[tuple[np.ndarray, np.ndarray]]:
 
 @exercise(
     cases=_pairs_of_scores,
+    draw=inputs.table_error,
     hints=["Subtract cell by cell.", "Take `np.abs` of the differences before their mean."],
 )
 def table_error(ours: np.ndarray, published: np.ndarray) -> float:
@@ -35,6 +37,7 @@ def _(ours: np.ndarray, published: np.ndarray) -> float:
 
 @exercise(
     cases=_pairs_of_scores,
+    draw=inputs.paired_margin,
     hints=[
         "Subtract first. From then on there is only one array, of n differences.",
         "`stats.t.ppf(0.975, n - 1)` is t, and `differences.std(ddof=1)` is s.",
@@ -78,6 +81,7 @@ def _(first: np.ndarray, second: np.ndarray) -> float:
         (-5, 1, 3),
         (-2, 4, 5),
     ],
+    draw=inputs.is_comparable,
     hints=[
         "Draw the interval, and the band from `-tolerance` to `tolerance`.",
         "Both ends of the interval must lie inside the band. Zero plays no part.",
@@ -99,6 +103,11 @@ def _(low: float, high: float, tolerance: float) -> bool:
     return abs(low + high) / 2 < tolerance
 
 
+@is_comparable.mistake("An interval that touches the tolerance does not rule it out: use `<`.")
+def _(low: float, high: float, tolerance: float) -> bool:
+    return -tolerance <= low and high <= tolerance
+
+
 @is_comparable.mistake("Check the lower end too: a large loss is no more comparable than a gain.")
 def _(low: float, high: float, tolerance: float) -> bool:
     return high < tolerance
@@ -110,6 +119,7 @@ def _(low: float, high: float, tolerance: float) -> bool:
         tuple(np.random.default_rng(0).uniform(0.5, 1, (2, 4, 3)).round(2)),
         (np.array([[0.9, 0.6], [0.7, 0.8]]), np.array([[0.6, 0.8], [0.65, 0.7]])),
     ],
+    draw=inputs.tuned_score,
     hints=[
         "`validation.argmax(axis=1)` is each run's choice.",
         "`test[np.arange(len(test)), choices]` picks one column in each row.",

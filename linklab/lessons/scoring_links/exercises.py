@@ -4,6 +4,7 @@ import numpy as np
 
 from helpers.core.graph import Graph
 from linklab.exercises.base import exercise
+from linklab.lessons.scoring_links import inputs
 
 Array = np.ndarray
 
@@ -19,12 +20,12 @@ def _adjacencies() -> list[tuple[Array]]:
 
 def _off_diagonal(scores: Array, adjacency: Array) -> Array:
     """A node's score with itself means nothing, so any value will do there."""
-    is_square = np.shape(scores) == adjacency.shape
-    return np.where(np.eye(len(adjacency)), 0, scores) if is_square else scores
+    return np.where(np.eye(len(adjacency)), 0, scores)
 
 
 @exercise(
     cases=_adjacencies,
+    draw=inputs.common_neighbours,
     hints=[
         "`adjacency[u, k] * adjacency[k, v]` is 1 just when `k` is a neighbour of both.",
         "Adding that up over every `k` is what a matrix product does.",
@@ -47,6 +48,7 @@ def _(adjacency: Array) -> Array:
 
 @exercise(
     cases=_adjacencies,
+    draw=inputs.adamic_adar,
     hints=[
         "Make a weight for each node. `np.maximum(degrees, 2)` keeps the logarithm above zero.",
         "Put the weights between the two factors: `adjacency @ np.diag(weights) @ adjacency`.",
@@ -75,6 +77,7 @@ def _(adjacency: Array) -> Array:
 
 @exercise(
     cases=_adjacencies,
+    draw=inputs.jaccard,
     hints=[
         "`degrees[:, None] + degrees` adds the two degrees of every pair.",
         "That sum counts each common neighbour twice. Subtract them once to get the union.",
@@ -104,6 +107,7 @@ def _(adjacency: Array) -> Array:
         (np.array([[3.0, 4], [4, 3], [0, 2]]), np.array([0, 0, 1]), np.array([[0, 1], [0, 2]])),
         (np.triu(np.ones((4, 4))), np.array([2, 1, 2, 0]), np.array([[0, 2], [1, 3], [2, 3]])),
     ],
+    draw=inputs.pair_features,
     hints=[
         "Divide each row by its length, `np.linalg.norm(attributes, axis=1, keepdims=True)`.",
         "With `u, v = pairs.T`, the cosines are `(unit[u] * unit[v]).sum(axis=1)`.",
@@ -136,6 +140,7 @@ def _(attributes: Array, labels: Array, pairs: Array) -> Array:
             ([1, 1, 0, 0], [0, 0, 0, 0]),
         ]
     ],
+    draw=inputs.precision_recall,
     hints=[
         "Both have the same top line: `np.sum(is_link & called)`, the links that were found.",
         "Precision divides by the pairs called, and recall by the real links.",
@@ -143,12 +148,12 @@ def _(attributes: Array, labels: Array, pairs: Array) -> Array:
 )
 def precision_recall(is_link: Array, called: Array) -> tuple[float, float]:
     found = np.sum(is_link & called)
-    return found / max(called.sum(), 1), found / max(is_link.sum(), 1)
+    return found / max(called.sum(), 1), found / is_link.sum()
 
 
 @precision_recall.mistake("They are swapped. Precision divides by the pairs that were called.")
 def _(is_link: Array, called: Array) -> tuple[float, float]:
-    return precision_recall.answer(called, is_link)
+    return precision_recall.answer(is_link, called)[::-1]
 
 
 @precision_recall.mistake("When nothing is called, precision is 0 / 0. Return 0 for it.")

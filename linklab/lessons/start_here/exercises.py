@@ -1,12 +1,14 @@
 """A first exercise, to show how they work."""
 
 from linklab.exercises.base import exercise
+from linklab.lessons.start_here import inputs
 
 Links = list[tuple[int, int]]
 
 
 @exercise(
     cases=lambda: [([(0, 1), (1, 2)], 1), ([(0, 1), (0, 2), (0, 3), (2, 3)], 0), ([(0, 1)], 2)],
+    draw=inputs.degree,
     hints=["`node in link` says whether a link touches the node.", "`sum` counts each `True`."],
 )
 def degree(links: Links, node: int) -> int:

@@ -5,10 +5,12 @@ from numpy.random import Generator, default_rng
 from scipy.stats import binom
 
 from linklab.exercises.base import exercise
+from linklab.lessons.the_generator import inputs
 
 
 @exercise(
     cases=lambda: [(0, 2, 4, 0.0), (1, 2, 4, 0.5), (2, 3, 10, 0.25), (0, 3, 5, 1.0)],
+    draw=inputs.word_chances,
     hints=[
         "`binom.pmf(np.arange(n_words), n_words - 1, p)` gives the typical chance of every word.",
         "Weigh the typical chances by `1 - noise`, and add an equal share of `noise` to each.",
@@ -47,6 +49,7 @@ def _(group: int, n_groups: int, n_words: int, noise: float) -> np.ndarray:
         (np.array([[1, 0], [1, 1], [0, 2]]),),
         (default_rng(0).integers(1, 5, size=(4, 6)),),
     ],
+    draw=inputs.cosine_similarity,
     hints=[
         "Scale each row to length 1 first. One matrix product then gives every pair.",
         "`np.linalg.norm(counts, axis=1, keepdims=True)` is a column of the rows' lengths.",
@@ -83,19 +86,28 @@ def _two_cliques() -> np.ndarray:
     return np.kron(np.eye(2, dtype=int), np.ones((200, 200), int)) - np.eye(400, dtype=int)
 
 
-def _flips_seen(result: np.ndarray, *inputs: object) -> dict:
-    before, after = _two_cliques(), np.asarray(result, dtype=float)
+def _flips_seen(result: np.ndarray, before: np.ndarray, noise: float, rng: Generator) -> dict:
+    after, is_pair = np.asarray(result, dtype=float), np.triu(np.ones(before.shape, bool), k=1)
+
+    def rate(where: np.ndarray) -> str:
+        """Honest coins leave this range less than once in a million tries."""
+        low, high = binom.interval(1 - 1e-6, where.sum(), noise) if where.any() else (0, 0)
+        n_flipped = np.sum((after != before)[where])
+        return "too few" if n_flipped < low else "too many" if n_flipped > high else "as expected"
+
     return {
+        "only 0 and 1": bool(np.isin(after, [0, 1]).all()),
         "symmetric": bool((after == after.T).all()),
         "self-loops": bool(after.diagonal().any()),
-        "links removed": round(float(np.mean(after[before == 1] == 0)), 1),
-        "non-links added": round(float(np.mean(after[before == 0] == 1)), 1),
+        "links removed": rate(is_pair & (before == 1)),
+        "non-links added": rate(is_pair & (before == 0)),
     }
 
 
 @exercise(
     cases=lambda: [(_two_cliques(), noise, default_rng(0)) for noise in (0.3, 0.1, 0.0, 1.0)],
     observe=_flips_seen,
+    draw=inputs.flip_pairs,
     hints=[
         "Toss one coin for each pair: `np.triu(coins, k=1)` keeps those above the diagonal.",
         "Mirror the flips with `flips | flips.T`. A pair ends up linked if `adjacency != flips`.",
@@ -133,6 +145,11 @@ def _(adjacency: np.ndarray, noise: float, rng: Generator) -> np.ndarray:
     return adjacency != (flips | flips.T)
 
 
+def _is_a_best_class(result: int, votes: np.ndarray, sizes: np.ndarray) -> bool:
+    scores = (votes + 0.1) / (sizes + 0.1)
+    return result in np.flatnonzero(np.isclose(scores, scores.max()))
+
+
 @exercise(
     cases=lambda: [
         (np.array(votes), np.array(sizes))
@@ -143,8 +160,14 @@ def _(adjacency: np.ndarray, noise: float, rng: Generator) -> np.ndarray:
             ([2, 0], [5, 0]),
             ([0, 1, 2], [2, 9, 12]),
             ([1, 3, 0], [8, 9, 0]),
+            ([0, 1], [1, 10]),  # near ties, which only the 0.1 decides
+            ([0, 1], [1, 13]),
+            ([4, 0], [44, 1]),
+            ([3, 6], [4, 8]),
         ]
     ],
+    also_right=_is_a_best_class,
+    draw=inputs.choose_class,
     hints=[
         "Work out one score for each class, as arrays, and return the `argmax`.",
         "Add 0.1 to the votes and to the sizes before you divide.",

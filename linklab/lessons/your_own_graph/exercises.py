@@ -3,6 +3,7 @@
 import numpy as np
 
 from linklab.exercises.base import exercise
+from linklab.lessons.your_own_graph import inputs
 
 Pairs = list[tuple[str, str]]
 
@@ -13,6 +14,7 @@ Pairs = list[tuple[str, str]]
         ([("s1", "s2"), ("s3", "s3"), ("s3", "s2")],),
         ([("007", " 7"), ("7", "007"), ("NA", "NA ")],),
     ],
+    draw=inputs.clean_links,
     hints=[
         "Strip each name first. Then put the two in order, so that both directions look the same.",
         "A `set` merges repeats, and `sorted` turns it back into a list.",
@@ -43,6 +45,7 @@ def _(rows: Pairs) -> Pairs:
         (np.array([0.9, 0.6, 0.8, 0.55]), np.array([True, False, False, True]), 0.7),
         (np.array([0.5, 0.75, 0.75, 0.9, 0.6]), np.array([False, True, True, False, False]), 0.75),
     ],
+    draw=inputs.coverage_and_accuracy,
     hints=[
         "`confidence >= level` is a mask of the nodes answered. Its mean is the coverage.",
         "Index `is_right` with that mask before you take its mean.",
@@ -75,6 +78,7 @@ def _(confidence: np.ndarray, is_right: np.ndarray, level: float) -> tuple[float
         (np.array([[0, 2], [1, 1], [0, 0]]), np.array([[0.75, 0.25], [0.25, 0.75]])),
         (np.array([[3, 0], [1, 2]]), np.array([[0.8, 0.2], [0.4, 0.6]])),
     ],
+    draw=inputs.friends_evidence,
     hints=[
         "`mixing[1] / mixing[0]` holds the factor for one friend of each class.",
         "Take its log. One matrix product then adds up every node's friends.",
