@@ -27,9 +27,11 @@ from .experiments.sweeps import sweep as sweep
 from .files.reader import read_graph as read_graph
 from .joint.icclp import ICCLP as ICCLP
 from .joint.stacked import StackedICCLP as StackedICCLP
+from .labels.boosted import BoostedClassifier as BoostedClassifier
 from .labels.diffusion import DiffusionClassifier as DiffusionClassifier
 from .labels.flat import FlatClassifier as FlatClassifier
 from .labels.iterative import IterativeClassifier as IterativeClassifier
+from .labels.plain import PlainDiffusion as PlainDiffusion
 from .labels.vote import NeighbourVote as NeighbourVote
 from .links.alignment import MatrixAlignment as MatrixAlignment
 from .links.heuristic import LinkHeuristic as LinkHeuristic
