@@ -12,15 +12,25 @@ from sklearn.base import clone
 
 from helpers.core.checks import check_choice, check_range
 from helpers.core.graph import Graph
-from helpers.core.metrics import label_accuracy, link_f1, link_metrics
+from helpers.core.metrics import label_accuracy, link_f1, link_metrics, ranking_metrics
 from helpers.core.ranking import DECIMALS
-from helpers.core.splits import split_labels, split_links, split_nodes
+from helpers.core.splits import (
+    future_pairs,
+    split_labels,
+    split_links,
+    split_nodes,
+    split_time,
+    with_some_links,
+)
 from helpers.data.generator import generate
+from helpers.labels.contract import as_classifier
+from helpers.links.contract import as_link_predictor
 
 SEED_LIMIT = 2**32  # runs take the seeds below it, and their training graphs those above
 GENERATOR_SETTINGS = set(signature(generate).parameters) - {"seed"}
 LABEL_SETTINGS = {"split", "known_labels", "known_links"}
-LINK_SETTINGS = {"test_fraction", "non_links", "missing", "known_labels"}
+LINK_SETTINGS = {"split", "known_labels", "test_fraction", "non_links", "ratio"}
+LINK_SETTINGS |= {"missing", "repeats", "top_k"}
 
 
 def generate_pair(seed: int = 0, **settings: Any) -> tuple[Graph, Graph]:
@@ -28,16 +38,21 @@ def generate_pair(seed: int = 0, **settings: Any) -> tuple[Graph, Graph]:
     return generate(seed=SEED_LIMIT + seed, **settings), generate(seed=seed, **settings)
 
 
+def is_model(method: Any) -> bool:
+    """Whether this is an object with methods, rather than a function."""
+    return any(hasattr(method, name) for name in ("fit", "decision_function", "predict_links"))
+
+
 def predicts_links(method: Any) -> bool:
     """Whether this is a link predictor, or a function of a graph and pairs."""
-    if hasattr(method, "fit"):
-        return hasattr(method, "decision_function")
+    if is_model(method):
+        return hasattr(method, "decision_function") or hasattr(method, "predict_links")
     return "pairs" in signature(method).parameters
 
 
 def settings_of(method: Any) -> set[str]:
     """The names of the method's own settings."""
-    if hasattr(method, "fit"):
+    if is_model(method):
         return set(method.get_params()) if hasattr(method, "get_params") else set()
     return set(list(signature(method).parameters)[1:])
 
@@ -53,7 +68,7 @@ class Run:
     def scores(self, method: Any) -> dict[str, float]:
         """Fit a copy of the method, and score it on what was hidden."""
         own = self._chosen(settings_of(method))
-        if hasattr(method, "fit"):
+        if is_model(method):
             method = clone(method, safe=False)
             method = method.set_params(**own) if own else method
         elif "seed" in settings_of(method):
@@ -65,7 +80,7 @@ class Run:
         train, test, truth = self._label_split
         if hasattr(method, "fit"):
             method.fit(train)
-            result = method.predict(test)
+            result = (method.predict if hasattr(method, "predict") else method.predict_proba)(test)
         else:
             result = method(
                 test, **own, **({"train": train} if "train" in settings_of(method) else {})
@@ -73,7 +88,8 @@ class Run:
         if isinstance(result, Real | Mapping):  # a measurement, not a prediction
             return dict(result) if isinstance(result, Mapping) else {"score": float(result)}
         if not isinstance(result, Graph):
-            return {"accuracy": label_accuracy(truth, result, ~test.known)}
+            labels = as_classifier(lambda graph: result).fit(test).predict(test)
+            return {"accuracy": label_accuracy(truth, labels, ~test.known)}
         scores = {"accuracy": label_accuracy(truth, result.guesses, ~test.known)}
         if test.n_links < truth.n_links:
             scores["link_f1"] = link_f1(truth, result, given=test)
@@ -81,23 +97,27 @@ class Run:
 
     def _score_links(self, method: Any, own: dict[str, Any]) -> dict[str, float]:
         train, pairs, is_link = self._link_split
-        if hasattr(method, "fit"):
-            method.fit(train, **({"missing": pairs} if self.settings.get("missing") else {}))
-            scores = method.decision_function(train, pairs)
-            predicted = method.predict(train, pairs) if hasattr(method, "predict") else None
-        else:
-            scores, predicted = method(train, pairs=pairs, **own), None
-        metrics = link_metrics(is_link, np.round(np.asarray(scores, float), DECIMALS), predicted)
+        model = as_link_predictor(
+            method if is_model(method) else lambda graph, pairs: method(graph, pairs=pairs, **own)
+        )
+        model.fit(train, pairs[~train.is_known(pairs)] if self.settings.get("missing") else None)
+        scores = model.decision_function(train, pairs).round(DECIMALS)
+        predicted = model.predict(train, pairs) if hasattr(method, "predict") else None
+        metrics = link_metrics(is_link, scores, predicted)
+        if k := self.settings.get("top_k", None if train.sides is None else 20):
+            held_out = pairs[is_link]
+            asked = np.unique(held_out[:, 0] if train.directed else held_out)
+            if train.sides is not None and not train.directed:
+                asked = asked[train.sides[asked] == 0]
+            metrics |= ranking_metrics(train, model.recommend(train, k, asked), held_out, k, asked)
         return {"link_" * (name == "accuracy") + name: value for name, value in metrics.items()}
 
     @cached_property
     def _label_split(self) -> tuple[Graph, Graph, Graph]:
         """The graph to fit on, the graph to predict on, and the truth about the second."""
-        split, known_links = (
-            self.settings.get("split", "within"),
-            self.settings.get("known_links", 1),
-        )
-        check_choice("split", split, ["within", "across"])
+        split = self.settings.get("split", "within")
+        known_links = self.settings.get("known_links", 1)
+        check_choice("A classifier's split", split, ["within", "across"])
         check_range("known_links", known_links, 0, 1)
         train, truth = None, self.given
         if split == "within":
@@ -108,14 +128,23 @@ class Run:
             train, _, truth = split_nodes(truth, seed=self.seed)
         test = self._hide_labels(truth, 0.2 if train is None else 0)
         if known_links < 1:
-            order = np.random.default_rng([self.seed, 1]).permutation(truth.n_links)
-            test = test.with_links(truth.links[order < round(known_links * truth.n_links)])
+            test = with_some_links(test, known_links, np.random.default_rng([self.seed, 1]))
         return train or test, test, truth
 
     @cached_property
     def _link_split(self) -> tuple[Graph, np.ndarray, np.ndarray]:
-        options = self._chosen({"test_fraction", "non_links"})
-        return split_links(self._hide_labels(self._graph, 1), seed=self.seed, **options)
+        """The graph to fit on, the test pairs, and which are links."""
+        split = self.settings.get("split", "within")
+        check_choice("A link predictor's split", split, ["within", "time"])
+        graph, options = self._hide_labels(self._graph, 1), self._chosen({"non_links", "ratio"})
+        fraction = self._chosen({"test_fraction"})
+        if split == "time":
+            train, future = split_time(graph, **fraction)
+            options |= self._chosen({"repeats"})
+            return train, *future_pairs(train, future, self.seed, **options)
+        if self.settings.get("repeats"):
+            raise ValueError('Only a forecast can repeat a known link: add split="time".')
+        return split_links(graph, seed=self.seed, **fraction, **options)
 
     @cached_property
     def _graph(self) -> Graph:

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from joblib import Parallel, delayed
-from sklearn.base import BaseEstimator
+from sklearn.base import BaseEstimator, is_classifier
 
 from helpers.core.checks import check_choice, check_count
 from helpers.core.estimator import check_graph
@@ -19,7 +19,7 @@ from helpers.core.metrics import mean_interval, paired_interval
 from helpers.core.progress import progress
 from helpers.data.datasets import load_dataset
 from helpers.experiments import runs
-from helpers.labels.flat import FlatClassifier
+from helpers.labels.contract import as_classifier
 
 Row = dict[str, Any]
 Seeds = int | Iterable[int]
@@ -36,8 +36,8 @@ def sweep(
     """Score each method at every combination of settings and seeds, all on the same splits.
 
     methods   one, a list, or a dict by name, of: classifiers, link predictors, joint models,
-              `function(graph)` giving labels, and `function(graph, pairs)` giving scores.
-              A function may also take `seed`, and may return a number or a dict of its own.
+              `function(graph)` giving labels or probabilities, and `function(graph, pairs)` giving
+              scores. A function may also take `seed`, and may return a number or a dict of its own.
     graphs    a Graph or a data set's name, or a list or dict of them; by default `generate`
     seeds     how many, or which
     n_jobs    workers: one by default, or a cluster's inside `joblib.parallel_config("dask")`
@@ -47,7 +47,10 @@ def sweep(
       split="within" fits and predicts on one graph, with known_labels=0.2 and known_links=1.
       split="across" fits on a second generated graph, or on half of a given one, and has
       known_labels=0. A function with an argument `train` receives that graph.
-    Link predictors get `link_metrics` on `split_links`, with test_fraction and non_links.
+    Link predictors get `link_metrics` on `split_links`, with test_fraction, non_links and ratio.
+      split="time" forecasts the latest rows; repeats=True counts links that recur. The seeds then
+      share one future, so their interval says nothing of another period.
+      top_k=20 adds `ranking_metrics` of each node's best 20: the default with two sides.
       missing=True tells `fit` which pairs are held out, though not which are links.
 
     >>> from helpers import FlatClassifier, NeighbourVote
@@ -137,11 +140,10 @@ def _run(methods: Row, key: Row, graph: Graph | None, settings: Row, seed: int) 
 
 
 def _checked(method: Any, settings: Row) -> Any:
-    if isinstance(method, type) or not (hasattr(method, "fit") or callable(method)):
-        raise TypeError(
-            f"A method is a function, or a model with its brackets such as ICCLP(), not {method!r}."
-        )
-    if not hasattr(method, "fit"):
+    method = method() if isinstance(method, type) else method
+    if not (runs.is_model(method) or callable(method)):
+        raise TypeError(f"A method is a function, or a model such as ICCLP(), not {method!r}.")
+    if not runs.is_model(method):
         for name, argument in list(signature(method).parameters.items())[1:]:
             is_needed = argument.default is argument.empty and "*" not in str(argument)
             if is_needed and name not in [*settings, "pairs", "train", "seed"]:
@@ -149,8 +151,9 @@ def _checked(method: Any, settings: Row) -> Any:
                     f"{_name(method)} needs {name!r}. Give sweep a value for it or, if it is the "
                     "pairs to score, name it pairs."
                 )
-    # A scikit-learn classifier knows nothing of graphs, so it can only be a flat one.
-    return FlatClassifier(method) if type(method).__module__.startswith("sklearn") else method
+    # Any scikit-learn classifier knows nothing of graphs, and so becomes a flat one.
+    is_flat = isinstance(method, BaseEstimator) and is_classifier(method)
+    return as_classifier(method) if is_flat else method
 
 
 def _listed(values: Any, what: str) -> list[Any]:
@@ -172,6 +175,8 @@ def _by_name(items: Any, what: str) -> dict[Any, Any]:
 
 
 def _name(item: Any) -> str:
-    if hasattr(item, "fit") and not isinstance(item, BaseEstimator):
+    if isinstance(item, Graph):
+        return f"{item.n_nodes:,} nodes, {item.n_links:,} links"
+    if runs.is_model(item) and not isinstance(item, BaseEstimator | type):
         return type(item).__name__
     return getattr(item, "__name__", None) or " ".join(str(item).split()).removesuffix("()") or "()"

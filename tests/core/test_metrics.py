@@ -1,10 +1,11 @@
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import stats
 from sklearn import metrics
 
 import helpers
-from helpers import Graph
+from helpers import Graph, ranking_metrics
 
 PATH = Graph.from_links([(0, 1), (1, 2), (2, 3), (3, 4)], labels=[0, 0, 0, 1, -1])
 
@@ -56,3 +57,22 @@ def test_paired_interval_agrees_with_scipy():
     assert helpers.paired_interval(first, second, 0.9)[1:] == pytest.approx(expected)
     with pytest.raises(ValueError, match="equal in number"):
         helpers.paired_interval(first, second[:1])
+
+
+def test_ranking_metrics_on_a_case_worked_by_hand():
+    graph = Graph.from_links([], sides=[0, 0, 0, 0, 1, 1, 1])
+    offers = [(0, 6, 1.0), (0, 4, 3.0), (0, 5, 2.0), (1, 4, 9.0), (3, 4, 1.0)]
+    offers = pd.DataFrame(offers, columns=["source", "target", "score"])
+    # User 0 finds one film of two, in second place; 1 its only one; 2 gets no offer; 3 wants none.
+    scores = ranking_metrics(graph, offers, [(0, 5), (6, 0), (1, 4), (2, 4)], k=2)
+    second = 1 / np.log2(3)
+    expected = {"recall@2": 1.5 / 3, "ndcg@2": (second / (1 + second) + 1) / 3, "mrr": 1.5 / 3}
+    assert scores == pytest.approx(expected)
+    assert ranking_metrics(graph, offers, [(0, 5)], k=1) == {"recall@1": 0, "ndcg@1": 0, "mrr": 0}
+
+
+def test_without_a_direction_a_held_out_link_counts_for_both_ends():
+    offers = pd.DataFrame([(0, 1, 1.0)], columns=["source", "target", "score"])
+    for directed, recall in [(False, 0.5), (True, 1)]:
+        graph = Graph.from_links([], 2, directed=directed)
+        assert ranking_metrics(graph, offers, [(0, 1)])["recall@20"] == recall

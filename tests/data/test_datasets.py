@@ -115,3 +115,23 @@ def test_a_cache_that_cannot_be_written(server, tmp_path):
     (tmp_path / "cache").write_bytes(b"a file, not a folder")
     with pytest.raises(DatasetUnavailable, match="none can be put there.*LINKLAB_DATA"):
         load_dataset("texas")
+
+
+@pytest.mark.parametrize(
+    ("name", "n_nodes", "n_links", "n_rows", "n_pairs", "n_classes"),
+    [
+        ("hospital", 75, 1_139, 32_424, 1_139, 4),
+        ("primary-school", 242, 8_317, 125_773, 8_317, 11),
+        ("college", 1_899, 13_838, 59_835, 20_296, 0),
+        ("movielens", 671 + 9_066, 100_004, 100_004, 100_004, 0),
+        ("twitch", 7_126, 35_324, 35_324, 35_324, 2),
+    ],
+)
+def test_the_logs_have_their_published_sizes(name, n_nodes, n_links, n_rows, n_pairs, n_classes):
+    try:
+        graph = load_dataset(name)
+    except DatasetUnavailable as error:
+        pytest.skip(str(error))
+    assert (graph.n_nodes, graph.n_links, graph.n_classes) == (n_nodes, n_links, n_classes)
+    assert (len(graph.rows or graph.links), len(graph.known_pairs)) == (n_rows, n_pairs)
+    assert graph.has_times == (name != "twitch")

@@ -11,6 +11,7 @@ from sklearn.naive_bayes import GaussianNB
 from helpers import (
     ICCLP,
     FlatClassifier,
+    Graph,
     IterativeClassifier,
     LinkHeuristic,
     MatrixAlignment,
@@ -150,7 +151,6 @@ def test_the_same_call_runs_on_a_dask_cluster():
 @pytest.mark.parametrize(
     ("arguments", "settings", "message"),
     [
-        ([FlatClassifier], {}, "with its brackets"),
         ([[]], {}, "methods is empty"),
         ([[FlatClassifier(), FlatClassifier()]], {}, "same name"),
         ([lambda graph, edges: 0], {}, "name it pairs"),
@@ -194,3 +194,44 @@ def test_summarise_refuses_what_it_cannot_pair():
         summarise(results, "auc", baseline="FlatClassifier")
     with pytest.raises(ValueError, match="metric must be"):
         summarise(results, "score")
+
+
+def test_every_form_of_a_method_gives_the_same_score():
+    class Scaled(GaussianNB):
+        pass
+
+    class Chances:
+        def fit(self, graph):
+            self.model = FlatClassifier(GaussianNB()).fit(graph)
+
+        def predict_proba(self, graph):
+            return self.model.predict_proba(graph)
+
+    class Shared:
+        def decision_function(self, graph, pairs):
+            return (graph.adjacency @ graph.adjacency)[*pairs.T]
+
+    def chances(graph):
+        return FlatClassifier(GaussianNB()).fit(graph).predict_proba(graph)
+
+    labels = sweep([GaussianNB(), Scaled(), Chances, chances], n_nodes=80, seeds=1)
+    links = [LinkHeuristic("common_neighbours"), Shared(), Shared().decision_function]
+    assert labels.accuracy.nunique() == sweep(links, "karate", seeds=1).auc.nunique() == 1
+
+
+def test_a_graph_without_a_name_is_named_briefly():
+    assert sweep(NeighbourVote(), load_dataset("karate"), seeds=1).graph[0] == "34 nodes, 78 links"
+
+
+def test_a_split_by_time_shows_the_past_alone():
+    rng, latest = np.random.default_rng(0), []
+    log = Graph.from_links(np.tile(rng.integers(40, size=(50, 2)), (4, 1)), times=range(200))
+
+    def seen_before(graph, pairs):
+        latest.append(graph.records.time.max())
+        return graph.has_links(pairs)
+
+    assert sweep(seen_before, log, split="time", repeats=True, seeds=1).auc[0] > 0.9
+    assert 150 < max(latest) < 165
+    with pytest.raises(ValueError, match="no new link"):
+        sweep(seen_before, log, split="time", seeds=1)
