@@ -30,8 +30,7 @@ class Blend:
         self.names = list(names)
         self.weights = np.eye(len(names))[0, :, None, None] * np.eye(n_classes)
         self.bias = np.zeros(n_classes)
-        self.losses = np.zeros(0)  # on each held-out node, once `choose_blend` has tested it
-        self.skills: dict[tuple[str, ...], float] = {}  # each rival's gain on a blind guess
+        self.skills: dict[tuple[str, ...], float] = {}  # of each rung tested, over a blind guess
 
     def fit(self, opinions: Opinions, labels: np.ndarray) -> Self:
         n_opinions, n_classes, _ = shape = self.weights.shape
@@ -106,7 +105,6 @@ def choose_blend(
     best = first if list(names) == first.names else Blend(names, n_classes).fit(opinions, labels)
     blind = np.tile(np.bincount(labels, minlength=n_classes) / len(labels), (len(labels), 1))
     best.skills = {rung: np.mean(losses(blind, labels) - tested[rung]) for rung in tested}
-    best.losses = tested[names]
     return best
 
 

@@ -16,7 +16,8 @@ from helpers.labels.caution import among_seen, nearness
 from helpers.labels.messages import Messenger, inboxes
 from helpers.labels.surroundings import Narrowing, surroundings
 from helpers.labels.trees import Trees
-from helpers.labels.validation import label_folds, simplest_good, weight_scales
+from helpers.labels.validation import label_folds, simplest_good
+from helpers.labels.weights import choose_weights
 
 MAX_CLASSES = 30  # each has trees of its own
 MAX_MESSAGES = 1_000_000  # links times classes, beyond which no rounds are tried
@@ -55,9 +56,10 @@ class BoostedClassifier(NodeClassifier):
                 "Merge rare ones, or use DiffusionClassifier."
             )
         self.narrowing_, self.labels_ = Narrowing(graph, self.seed), graph.labels
-        attributes = self.narrowing_(graph)
-        self._choose(graph, attributes)
+        self.weights_ = choose_weights(graph, self.weights, self.seed)
+        self._choose_stage(graph)
         self.messengers_ = [Messenger(self.seed) for _ in range(self.stage_ - 1)]
+        attributes = self.narrowing_(graph)
         table = self._table(graph, attributes)
         self.own_ = Trees(attributes, graph.labels, graph.n_classes, self.seed)
         self.trees_ = Trees(table, graph.labels, graph.n_classes, self.seed)
@@ -76,32 +78,30 @@ class BoostedClassifier(NodeClassifier):
         tables = stages(graph, attributes, self.weights_, self.messengers_)
         return last(islice(tables, self.stage_ + 1))
 
-    def _choose(self, graph: Graph, attributes: np.ndarray) -> None:
-        """Choose the weights at stage 1, and then add stages until one fails to win."""
-        trials = {w: self._trials(graph, attributes, w) for w in weight_scales(graph, self.weights)}
-        starts = {w: list(islice(trial, 2)) for w, trial in trials.items()}
-        self.weights_ = simplest_good({w: start[-1].losses for w, start in starts.items()})
-        self.calibrations_ = tested = starts[self.weights_]
-        for blend in progress(trials[self.weights_], "Passing messages"):
-            tested.append(blend)
-            if simplest_good({"stop": tested[-2].losses, "go on": blend.losses}) == "stop":
+    def _choose_stage(self, graph: Graph) -> None:
+        """Test stages until a round of messages fails to win, and keep the simplest good one."""
+        self.calibrations_, tested = [], {}
+        for stage, (blend, losses) in enumerate(self._trials(graph)):
+            self.calibrations_.append(blend)
+            tested[stage] = losses
+            # Trees lose little to useless columns, so stage 1 is the one to beat, even for stage 0.
+            order = sorted(tested, key=lambda stage: stage != 1)
+            self.stage_ = simplest_good({stage: tested[stage] for stage in order})
+            if 1 < stage != self.stage_:
                 break
-        # Trees lose little to useless columns, so stage 1 is the one to beat, even for stage 0.
-        order = sorted(range(len(tested)), key=lambda stage: stage != 1)
-        self.stage_ = simplest_good({stage: tested[stage].losses for stage in order})
 
-    def _trials(self, graph: Graph, attributes: np.ndarray, weights: str) -> Iterator[Blend]:
+    def _trials(self, graph: Graph) -> Iterator[tuple[Blend, np.ndarray]]:
         """Test each stage on hidden labels. Yield what calibrates its trees, with its losses."""
         if not (folds := label_folds(graph.labels, self.seed, ENOUGH)):
-            yield Blend(["trees"], graph.n_classes)  # nothing to validate on
+            yield Blend(["trees"], graph.n_classes), np.zeros(0)  # nothing to validate on
             return
         shown, labels = [without_labels(graph, f) for f in folds], graph.labels[np.hstack(folds)]
         n_rounds = self.max_rounds * (graph.n_links * graph.n_classes <= MAX_MESSAGES)
-        runs = [
-            stages(each, attributes, weights, [Messenger(self.seed) for _ in range(n_rounds)])
-            for each in shown
-        ]
-        for tables in zip(*runs, strict=True):
+        runs = []
+        for each in shown:
+            messengers = [Messenger(self.seed) for _ in range(n_rounds)]
+            runs.append(stages(each, Narrowing(each, self.seed)(each), self.weights_, messengers))
+        for tables in progress(zip(*runs, strict=True), "Testing stages", 2 + n_rounds):
             scores = [
                 Trees(table, each.labels, graph.n_classes, self.seed)(table[hidden])
                 for table, each, hidden in zip(tables, shown, folds, strict=True)
@@ -109,8 +109,7 @@ class BoostedClassifier(NodeClassifier):
             opinions = {"trees": np.vstack(scores)}
             blend = Blend(["trees"], graph.n_classes).fit(opinions, labels)
             # The log loss notices a rare class, which accuracy would not.
-            blend.losses = -np.log(blend(opinions)[np.arange(len(labels)), labels] + 1e-4)
-            yield blend
+            yield blend, -np.log(blend(opinions)[np.arange(len(labels)), labels] + 1e-4)
 
 
 def stages(

@@ -10,12 +10,12 @@ from helpers.core.graph import Graph
 from helpers.core.preparation import Preparation
 from helpers.core.splits import without_labels
 from helpers.labels.base import NodeClassifier
-from helpers.labels.blend import Blend, Opinions, about, choose_blend
+from helpers.labels.blend import Opinions, about, choose_blend
 from helpers.labels.caution import among_seen, nearness
 from helpers.labels.opinions import DIRECTED, FLAT, LABELS, SMOOTHED, Evidence, Panel
 from helpers.labels.plain import PlainDiffusion
 from helpers.labels.smoothing import FAR, smooth_each
-from helpers.labels.validation import simplest_good, weight_scales
+from helpers.labels.weights import choose_weights
 
 SMOOTHINGS = [0.0, 0.5, FAR, -0.5, -FAR]
 MAX_CLASSES = 200  # every opinion holds a score for each node and class
@@ -55,17 +55,9 @@ class DiffusionClassifier(NodeClassifier):
                 "rare ones, cut a measurement into bands with pandas.qcut, or use NeighbourVote."
             )
         self.preparation_ = Preparation(graph.attributes, self.seed)
-        scales = weight_scales(graph, self.weights)[: 1 if self.smoothing == 0 else None]
-        trials = {weights: self._try(graph, weights) for weights in scales}
-        self.weights_ = simplest_good({name: blend.losses for name, (_, blend) in trials.items()})
-        self.panel_, self.blend_ = trials[self.weights_]
-        is_flat = set(self.blend_.names) <= set(FLAT)
-        self.smoothing_ = 0.0 if is_flat else self.panel_.diffusion.smoothing
-        self.labels_ = graph.labels
-
-    def _try(self, graph: Graph, weights: str) -> tuple[Panel, Blend]:
-        """The models and their blend, for one way to weigh the links."""
-        evidence = Evidence(graph, self.preparation_, weights)
+        weights = "none" if self.smoothing == 0 else self.weights
+        self.weights_ = choose_weights(graph, weights, self.seed)
+        evidence = Evidence(graph, self.preparation_, self.weights_)
         smoothings, ladder = self._options(graph)
         nodes = np.random.default_rng(self.seed).permutation(np.flatnonzero(graph.known))[:MAX_ROWS]
         targets = one_hot(graph.labels[nodes], graph.n_classes)
@@ -81,7 +73,9 @@ class DiffusionClassifier(NodeClassifier):
             labels = without_labels(graph, hidden).labels
             return about(hidden, panel(labels).opinions(evidence, labels, set(ladder[-1])))
 
-        return panel(graph.labels), choose_blend(ladder, opinions_without, graph, self.seed)
+        self.blend_ = choose_blend(ladder, opinions_without, graph, self.seed)
+        self.panel_, self.labels_ = panel(graph.labels), graph.labels
+        self.smoothing_ = 0.0 if set(self.blend_.names) <= set(FLAT) else smoothings[best]
 
     def _options(self, graph: Graph) -> tuple[list[float], list[list[str]]]:
         """The smoothings to try, and the ladder of blends from the plainest up."""

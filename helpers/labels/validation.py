@@ -4,11 +4,9 @@ from typing import TypeVar
 
 import numpy as np
 
-from helpers.core.checks import check_choice
 from helpers.core.features import one_hot
-from helpers.core.graph import Graph, likeliest
+from helpers.core.graph import likeliest
 from helpers.core.splits import deal_folds
-from helpers.core.structure import SCALES
 
 Option = TypeVar("Option")
 N_FOLDS = 5
@@ -39,11 +37,3 @@ def simplest_good(losses_by_option: dict[Option, np.ndarray]) -> Option:
         if len(gains) > 1 and gains.mean() > gains.std(ddof=1) / np.sqrt(len(gains)) + 1e-9:
             best = option
     return best
-
-
-def weight_scales(graph: Graph, weights: str) -> list[str]:
-    """The ways to weigh this graph's links that are worth trying under a `weights` setting."""
-    check_choice("weights", weights, ["auto", *SCALES])
-    if weights != "auto":
-        return [weights]
-    return list(SCALES) if graph.has_weights else ["none"]

@@ -20,6 +20,7 @@ from helpers import (
     split_labels,
 )
 from helpers.labels.boosted import BoostedClassifier
+from helpers.labels.plain import PlainDiffusion
 
 TRUTH = generate(n_nodes=150, class_noise=0.3, link_noise=0.01, n_groups=2, seed=1)
 OBSERVED, HIDDEN = split_labels(TRUTH, 0.4)
@@ -31,6 +32,7 @@ OBSERVED, HIDDEN = split_labels(TRUTH, 0.4)
         NeighbourVote(),
         DiffusionClassifier(),
         BoostedClassifier(max_rounds=1),
+        PlainDiffusion(0.5),
         IterativeClassifier(),
         IterativeClassifier(aggregate="proportion"),
         IterativeClassifier(aggregate="mode", order="node_by_node"),
@@ -111,7 +113,9 @@ def test_misuse_is_explained(model):
 
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("store", [np.array, sparse.csr_array])
-@pytest.mark.parametrize("kind", [FlatClassifier, IterativeClassifier, DiffusionClassifier])
+@pytest.mark.parametrize(
+    "kind", [FlatClassifier, IterativeClassifier, DiffusionClassifier, BoostedClassifier]
+)
 def test_a_raw_timestamp_neither_drowns_the_other_attributes_nor_is_lost(kind, store):
     def accuracy(*columns):
         graph = Graph.from_links(TRUTH.links, 150, store(np.column_stack(columns)), OBSERVED.labels)

@@ -3,7 +3,9 @@ import tracemalloc
 import numpy as np
 import pytest
 from scipy import sparse
+from scipy.special import softmax
 from sklearn.linear_model import Ridge as ReferenceRidge
+from sklearn.preprocessing import scale
 
 from helpers import (
     DatasetUnavailable,
@@ -18,7 +20,7 @@ from helpers import (
 )
 from helpers.data.datasets import WEBKB
 from helpers.labels.blend import Blend
-from helpers.labels.plain import fit_ridge
+from helpers.labels.plain import PlainDiffusion, fit_ridge
 from helpers.labels.smoothing import smooth, step_matrix
 from helpers.labels.validation import label_folds
 
@@ -94,6 +96,26 @@ def test_folds_hold_out_each_known_node_once_but_never_a_whole_class():
 def test_cora_with_twenty_labels_a_class():
     # A two-layer GCN gets about 0.80 on such splits: see the benchmarks.
     assert accuracy(DiffusionClassifier(), [load_dataset("cora")] * 10, per_class=20) > 0.81
+
+
+def test_the_plain_method_is_smoothing_and_then_ridge_regression():
+    graph, hidden = split_labels(blocks(0), 0.1)
+    smoothed = smooth(step_matrix(graph.adjacency), scale(graph.attributes), 0.5).astype(float)
+    known = smoothed[graph.known]
+    ridge = ReferenceRidge(3 * known.var(axis=0).sum())
+    ridge.fit(known, np.eye(3)[graph.labels[graph.known]])
+    beliefs = PlainDiffusion(0.5).fit(graph).predict_proba(graph)
+    expected = softmax(ridge.predict(smoothed), axis=1)
+    np.testing.assert_allclose(beliefs[hidden], expected[hidden], atol=1e-4)
+
+
+def test_the_plain_method_is_enough_for_cora():
+    assert accuracy(PlainDiffusion(), [load_dataset("cora")] * 5, per_class=20) > 0.8
+
+
+def test_a_hundred_classes():
+    graphs = [blocks(0, n_classes=100, signal=3, width=100)]
+    assert gain(graphs, known_fraction=0.5) > 0.3
 
 
 def test_no_worse_than_flat_on_webkb():
