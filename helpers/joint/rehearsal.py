@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from helpers.core.features import blocks, one_hot, with_known
+from helpers.core.candidates import count_candidates
+from helpers.core.features import blocks, one_hot, shares, with_known
 from helpers.core.graph import Graph
-from helpers.core.pairs import count_pairs
 from helpers.core.ranking import DECIMALS
 from helpers.core.splits import without_labels
 from helpers.labels.blend import Opinions, about, choose_blend
@@ -50,7 +50,7 @@ class Rehearsed:
         if hits.any():
             n_best = 1 + int(np.argmax(hits / (np.arange(1, len(top) + 1) + n_hidden)))
             self.cut = top["score"].iloc[n_best - 1]
-            growth = count_pairs(given.n_nodes) / count_pairs(train.n_nodes)
+            growth = count_candidates(given) / count_candidates(train)
             self.max_links = round(2 * n_best * growth)  # should the scores run high here
 
     def predict_proba(self, current: Graph) -> np.ndarray:
@@ -85,11 +85,13 @@ class Rehearsed:
         if (k := min(N_PARTNERS, len(pool) - 1)) < 1:
             return means
         score = self.predictor.scorer(graph)
+        sides = np.arange(graph.n_nodes) if graph.sides is None else graph.sides
         for block in blocks(np.full(len(nodes), len(pool))):
             sources = nodes[block, None]
-            scores = np.where(sources == pool, -np.inf, score(sources, pool).round(DECIMALS))
+            can_link = sides[sources] != sides[pool]
+            scores = np.where(can_link, score(sources, pool).round(DECIMALS), -np.inf)
             is_partner = scores >= np.partition(scores, -k, axis=1)[:, [-k]]  # ties all count
-            means[nodes[block]] = is_partner @ votes[pool] / is_partner.sum(axis=1, keepdims=True)
+            means[nodes[block]] = shares(1.0 * (is_partner & can_link)) @ votes[pool]
         return means
 
 

@@ -2,8 +2,14 @@ import numpy as np
 import pytest
 from sklearn.metrics import roc_auc_score
 
-from helpers import DatasetUnavailable, Graph, generate, load_dataset, split_labels
-from helpers.labels.boosted import BoostedClassifier
+from helpers import (
+    BoostedClassifier,
+    DatasetUnavailable,
+    Graph,
+    generate,
+    load_dataset,
+    split_labels,
+)
 from helpers.labels.messages import _about_senders, inboxes
 from helpers.labels.surroundings import surroundings
 from tests.benchmarks.puzzles import minesweeper, products

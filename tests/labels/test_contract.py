@@ -10,6 +10,7 @@ from sklearn.naive_bayes import GaussianNB
 from sklearn.svm import LinearSVC
 
 from helpers import (
+    BoostedClassifier,
     DiffusionClassifier,
     FlatClassifier,
     Graph,
@@ -19,7 +20,6 @@ from helpers import (
     label_accuracy,
     split_labels,
 )
-from helpers.labels.boosted import BoostedClassifier
 from helpers.labels.plain import PlainDiffusion
 
 TRUTH = generate(n_nodes=150, class_noise=0.3, link_noise=0.01, n_groups=2, seed=1)
