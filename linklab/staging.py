@@ -1,13 +1,15 @@
 """What several lessons need to stage a small graph."""
 
+from collections.abc import Iterable
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from helpers.core.graph import Graph
 from helpers.data.small import small_graph
-from helpers.plots import Network, layout, new_figure, show
+from helpers.plots import Network, layout, new_figure, show, spread
 
 
 @lru_cache(maxsize=4)
@@ -21,35 +23,50 @@ def unfinished(values: ArrayLike, length: int) -> np.ndarray:
     return np.append(values, np.full(length, np.nan))[:length]
 
 
-def spread(positions: np.ndarray, gap: float) -> np.ndarray:
-    """Push apart nodes that are closer than this share of the picture, so that each can be seen."""
-    places = positions / np.ptp(positions, axis=0) @ [1, 1j]
-    for _ in range(40):
-        offsets = places[:, None] - places
-        distances = np.maximum(np.abs(offsets), 1e-9)
-        places = places + (offsets / distances * np.maximum(gap - distances, 0)).sum(axis=1) / 2
-    return np.column_stack([places.real, places.imag])
+def tally(counts: ArrayLike, names: Iterable[Any]) -> str:
+    """Counts by class, for a reader who points at a node.
+
+    >>> tally([2, 0, 1], ["red", "green", "blue"])
+    '2 × red + 1 × blue'
+    """
+    terms = zip(np.asarray(counts), names, strict=True)
+    return " + ".join(f"{count:g} × {name}" for count, name in terms if count) or "none"
+
+
+def class_names(graph: Graph) -> list[str]:
+    """The classes' names, with a word before any that is only a number."""
+    return [name if isinstance(name, str) else f"class {name}" for name in graph.class_names]
 
 
 def draw_mixing(
-    network: Network,
-    positions: np.ndarray,
-    links: np.ndarray,
-    labels: np.ndarray,
-    names: range = range(0),
+    network: Network, positions: np.ndarray, links: np.ndarray, labels: np.ndarray, **marks: Any
 ) -> None:
     """Draw the links between classes dashed, and the rest plain."""
     is_same = labels[links[:, 0]] == labels[links[:, 1]]
-    network.update(positions, labels, links[is_same], dashed=links[~is_same], names=names)
+
+    def explain(node: int) -> str:
+        is_own = (links == node).any(axis=1)
+        neighbours = labels[links[is_own].sum(axis=1) - node]
+        counts = np.bincount(neighbours, minlength=len(network.class_names))
+        return (
+            f"Neighbours: {tally(counts, network.class_names)}\n"
+            f"Links within its class: {is_same[is_own].sum()} of {is_own.sum()}"
+        )
+
+    marks.setdefault("explain", explain)
+    network.update(positions, labels, links[is_same], dashed=links[~is_same], **marks)
+
+
+def lengthwise(graph: Graph) -> np.ndarray:
+    """Positions that lay a graph on its long side."""
+    places = layout(graph)
+    return places @ np.linalg.svd(places - places.mean(axis=0))[2].T
 
 
 def show_small_graph(graph: Graph, alt: str) -> None:
     """A graph with its nodes numbered."""
     figure = new_figure(height=2.3, width=6)
-    names = [name if isinstance(name, str) else f"class {name}" for name in graph.class_names]
     key = {"links": "within a class", "dashed": "between classes"}
-    network = Network(figure.subplots(), names, columns=4, **key)
-    places = layout(graph)
-    places = places @ np.linalg.svd(places - places.mean(axis=0))[2].T  # lay it on its long side
-    draw_mixing(network, places, graph.links, graph.labels, range(graph.n_nodes))
+    network = Network(figure.subplots(), class_names(graph), columns=4, **key)
+    draw_mixing(network, lengthwise(graph), graph.links, graph.labels, names=range(graph.n_nodes))
     show(figure, alt)

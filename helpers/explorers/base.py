@@ -16,7 +16,6 @@ from helpers.explorers.plugins import Blank, as_code, guard, redefined, when_red
 from helpers.explorers.pointer import Pointer
 from helpers.explorers.view import View, rounded
 from helpers.plots.frames import Frames
-from helpers.plots.network import Network
 from helpers.plots.style import new_figure, styled, to_png
 from helpers.plots.targets import targets
 
@@ -176,7 +175,7 @@ class Explorer:
         self.pointer, self._is_built = Pointer(self.figure), True
         for target in targets(self.figure) if self.data and self.graph else ():
             if not len(target.who):
-                target.who = self.graph.node_names
+                target.who = self.graph.display_names
 
     def _draw_without_blanks(self) -> dict[str, Any]:
         plugins = {k: v if k in self._blank else self._guarded[k] for k, v in self.plugins.items()}
@@ -261,7 +260,7 @@ class Explorer:
         return answer["text"]
 
     def _hint(self) -> str:
-        kinds = {"a node" if isinstance(t, Network) else "a cell" for t in targets(self.figure)}
+        kinds = {target.noun for target in targets(self.figure)}
         if not kinds:
             return ""
         hint = f"Point at {' or '.join(sorted(kinds, reverse=True))}, or use the arrow keys."

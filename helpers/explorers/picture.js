@@ -58,18 +58,17 @@ function render({ model, el }) {
     isWaiting = true;
     model.send(message);
   };
-  const answer = ({ text, rings: places }) => {
+  const answer = ({ text, panel, rings: places }) => {
     if (!places) return;
     rings.forEach((ring, i) => {
       ring.hidden = !places[i];
       if (places[i]) [ring.style.left, ring.style.top] = places[i].map((at) => `${100 * at}%`);
     });
-    const [x, y] = places[0] ?? [0, 0];
+    // The tip lies over its panel's legend, where it hides no neighbour of the node in hand.
     tip.textContent = text;
-    tip.style.left = x < 0.6 ? `calc(${100 * x}% + 22px)` : "";
-    tip.style.right = x < 0.6 ? "" : `calc(${100 - 100 * x}% + 22px)`;
-    tip.style.top = `${100 * y}%`;
-    tip.style.transform = `translateY(${-100 * y}%)`;
+    tip.style.left = `${100 * panel}%`;
+    tip.style.transform = `translateX(${-100 * panel}%)`;
+    tip.classList.toggle("linklab-above", places[0]?.[1] > 0.85);
     stage.dispatchEvent(new Event("answered", { bubbles: true }));
     isWaiting = false;
     if (latest) report(latest);

@@ -67,7 +67,7 @@ class Pointer:
         return tuple(sorted((first[0], self.item) if first and is_node else self.item))
 
     def answer(self) -> dict[str, Any]:
-        """What the page should show: some text, and rings at shares of the picture's size."""
+        """What the page should show: text under a panel, and rings, at shares of the picture."""
         pixels = [self.pixel] if self.target else []
         try:
             text = self.target.describe(self.item) if self.target else ""
@@ -76,8 +76,12 @@ class Pointer:
         if self.first:
             pixels += [self.first[1]]
             text = text and f"{text}\nNow choose the other end for node {self.first[0]}."
-        rings = [[x, 1 - y] for x, y in (np.reshape(pixels, (-1, 2)) / self.figure.bbox.size)]
-        return {"text": text[:1].upper() + text[1:], "rings": np.array(rings).tolist()}
+        size = self.figure.bbox.size
+        return {
+            "text": text[:1].upper() + text[1:],
+            "panel": float(self.target.axes.bbox.intervalx.mean() / size[0]) if self.target else 0,
+            "rings": [[x, 1 - y] for x, y in (np.reshape(pixels, (-1, 2)) / size).tolist()],
+        }
 
     def _take(self, target: Target, items: Any, pixels: Any, point: Any, reach: float) -> None:
         distances = np.hypot(*(pixels - point).T)

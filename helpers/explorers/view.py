@@ -10,10 +10,10 @@ from typing import Any
 import ipywidgets as widgets
 import numpy as np
 from anywidget import AnyWidget
-from IPython import get_ipython
 from IPython.display import display
 from traitlets import Bytes, Unicode
 
+from helpers.core.progress import has_reader
 from helpers.explorers.controls import Choice, Slider
 from helpers.explorers.edits import Nodes, Pairs
 from helpers.plots.style import still
@@ -86,7 +86,7 @@ class View:
     def bundle(self, pixels: np.ndarray, text: str) -> tuple[dict[str, Any], dict[str, Any]]:
         """What a notebook is given: the widgets, and these pixels for a reader with no kernel."""
         data, metadata = still(pixels, self.picture.alt)
-        if _has_reader():
+        if has_reader():
             png, width = b64encode(data["image/png"]).decode(), metadata["image/png"]["width"]
             spare = Template(_read("spare.html"))
             html = spare.substitute(png=png, alt=escape(self.picture.alt), width=width)
@@ -96,12 +96,6 @@ class View:
         data |= {"application/vnd.jupyter.widget-view+json": widget, "text/plain": text}
         _, for_colab = self.picture._repr_mimebundle_() or ({}, {})
         return data, metadata | for_colab
-
-
-def _has_reader() -> bool:
-    """Whether a person is running the notebook. A program that runs one takes no typing."""
-    request = getattr(get_ipython(), "parent_header", {})
-    return request.get("content", {}).get("allow_stdin", False)
 
 
 def rounded(value: Any) -> str:

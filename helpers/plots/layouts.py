@@ -18,17 +18,17 @@ def layout(graph: Graph, seed: int = 0) -> np.ndarray:
     # A weak spring to an unseen hub stops isolated nodes from flying off and squashing the rest.
     springs.add_edges_from((("hub", node) for node in range(graph.n_nodes)), weight=0.15)
     places = nx.spring_layout(springs, seed=seed, iterations=80)
-    return _spread(np.array([places[node] for node in range(graph.n_nodes)]))
+    positions = np.array([places[node] for node in range(graph.n_nodes)])
+    return spread(positions, gap=0.7 / np.sqrt(graph.n_nodes))
 
 
-def _spread(places: np.ndarray) -> np.ndarray:
-    """Nudge crowded nodes apart, so that they hide neither each other nor their links."""
+def spread(places: np.ndarray, gap: float) -> np.ndarray:
+    """Nudge apart nodes that are closer than this share of the picture, so that each shows."""
     places = (places - places.min(axis=0)) / np.ptp(places, axis=0).clip(1e-9)
-    room = 0.7 / np.sqrt(len(places))
     for _ in range(40):
-        first, second = KDTree(places).query_pairs(room, output_type="ndarray").T
-        gaps = places[first] - places[second]
-        push = 0.3 * gaps * (room / np.hypot(*gaps.T).clip(1e-9) - 1)[:, None]
+        first, second = KDTree(places).query_pairs(gap, output_type="ndarray").T
+        offsets = places[first] - places[second]
+        push = 0.3 * offsets * (gap / np.hypot(*offsets.T).clip(1e-9) - 1)[:, None]
         np.add.at(places, first, push)
         np.add.at(places, second, -push)
     return places

@@ -12,6 +12,7 @@ from matplotlib.image import AxesImage
 class Target:
     """A panel of items that can say what they are. An item is a node's number, or a pair."""
 
+    noun = "a node"  # for the hint under the picture
     reach = 18.0  # how near an item the pointer must come, in pixels
     who: Any = ()  # a name for each node
 
@@ -44,7 +45,7 @@ class Cells(Target):
     `row` and `column` say what those stand for. Where they are the same, a cell is a pair of nodes.
     """
 
-    reach = np.inf
+    noun, reach = "a cell", np.inf
 
     def __init__(self, image: AxesImage, row: str = "node", column: str = "node") -> None:
         super().__init__(image.axes)

@@ -24,6 +24,10 @@ SETTINGS = {
     "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
     "docmanager-extension/plugin": {"autosave": False},
 }
+NO_LAB = "--ServerApp.jpserver_extensions={'notebook': False, 'jupyterlab': False}"
+HAVE_PICTURES = (
+    "[...document.querySelectorAll('.linklab')].every(e => e.querySelector('img')?.naturalWidth)"
+)
 PICTURE_HASH = """async image => {
     await image.decode();
     const canvas = new OffscreenCanvas(image.naturalWidth, image.naturalHeight).getContext("2d");
@@ -40,8 +44,11 @@ def find_chromium():
 
 
 @contextmanager
-def jupyterlab():
-    """Start a server on an empty folder, with settings of its own, and yield a Lab."""
+def jupyterlab(packages=None):
+    """Start a server on an empty folder, with settings of its own, and yield a Lab.
+
+    `packages` is a folder with nbclassic and older widgets. Then a Classic is yielded.
+    """
     with tempfile.TemporaryDirectory() as name, sync_playwright() as playwright:
         home = Path(name)
         (home / "lessons").mkdir()
@@ -53,16 +60,21 @@ def jupyterlab():
         environment = os.environ | dict.fromkeys(folders, str(home / "jupyter"))
         environment["JUPYTERLAB_SETTINGS_DIR"] = str(home / "settings")
         environment["JUPYTER_TOKEN"] = secrets.token_hex()
-        command = [sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root"]
+        environment.pop("LINKLAB_QUIET", None)
+        app = ["jupyterlab", "--expose-app-in-browser", "--LabApp.extension_manager=readonly"]
+        if packages:
+            app, environment["PYTHONPATH"] = ["nbclassic", NO_LAB], str(packages)
+            environment["JUPYTER_PATH"] = str(packages / "share" / "jupyter")
+            environment["JUPYTER_CONFIG_PATH"] = str(packages / "etc" / "jupyter")
+        command = [sys.executable, "-m", *app, "--no-browser", "--allow-root"]
         command += ["--ip=127.0.0.1", "--port=0", f"--ServerApp.base_url={PREFIX}"]
-        command += ["--expose-app-in-browser", "--LabApp.extension_manager=readonly"]
         with (home / "log").open("w", encoding="utf-8") as log:
             server = subprocess.Popen(
                 command, cwd=home / "lessons", env=environment, stdout=log, stderr=log
             )
         try:
             browser = playwright.chromium.launch(executable_path=find_chromium())
-            yield Lab(browser, _wait_for(server, home), home / "lessons")
+            yield (Classic if packages else Lab)(browser, _wait_for(server, home), home / "lessons")
             browser.close()
         finally:
             server.terminate()
@@ -87,14 +99,8 @@ class Lab:
     @contextmanager
     def open(self, notebook, dark=False, height=800):
         """Open a copy of the notebook on a 1280-pixel screen, and yield the page."""
-        shutil.copy(notebook, self.folder)
-        self.page = page = self.browser.new_page(viewport={"width": 1280, "height": height})
-        page.set_default_timeout(PATIENCE)
-        self.errors = errors = []
-        page.on("pageerror", lambda error: errors.append(str(error)))
-        page.on("console", lambda m: m.type == "error" and errors.append(f"{m.text} {m.location}"))
-        workspace = f"lab/workspaces/{secrets.token_hex(4)}/tree/{notebook.name}"
-        page.goto(f"{self.server['url']}{workspace}?token={self.server['token']}")
+        workspace = f"lab/workspaces/{secrets.token_hex(4)}/tree"
+        page = self._visit(workspace, notebook, height)
         self.wait("panel?.sessionContext?.session?.kernel?.status === 'idle'")
         theme = "JupyterLab Dark" if dark else "JupyterLab Light"
         if page.locator("body").get_attribute("data-jp-theme-name") != theme:
@@ -107,6 +113,17 @@ class Lab:
             page.evaluate("jupyterapp.serviceManager.sessions.shutdownAll()")
             page.close()
 
+    def _visit(self, route, notebook, height):
+        if notebook.parent != self.folder:
+            shutil.copy(notebook, self.folder)
+        self.page = page = self.browser.new_page(viewport={"width": 1280, "height": height})
+        page.set_default_timeout(PATIENCE)
+        self.errors = errors = []
+        page.on("pageerror", lambda error: errors.append(str(error)))
+        page.on("console", lambda m: m.type == "error" and errors.append(f"{m.text} {m.location}"))
+        page.goto(f"{self.server['url']}{route}/{notebook.name}?token={self.server['token']}")
+        return page
+
     def wait(self, condition):
         panel = "const panel = window.jupyterapp?.shell.currentWidget"
         self.page.wait_for_function(f"() => {{ {panel}; return {condition} }}", polling=100)
@@ -118,16 +135,40 @@ class Lab:
     def run_all(self):
         """Run every cell, and return the explorers once each has its picture."""
         self.command("notebook:run-all-cells")
-        self.wait("!document.querySelector('.jp-Notebook').innerText.includes('Loading widget')")
-        self.wait("[...document.querySelectorAll('.linklab img')].every(i => i.naturalWidth)")
+        return self.explorers()
+
+    def explorers(self):
+        self.wait("!document.querySelector('.jp-Notebook').textContent.includes('Loading widget')")
+        self.wait(HAVE_PICTURES)
         return self.page.locator(".linklab").all()
 
     def faults(self):
         """Every console error, traceback, warning and widget error so far."""
         shown = ".linklab-error, [data-mime-type='application/vnd.jupyter.stderr']"
         shown += ", [data-mime-type='application/vnd.jupyter.error']"
-        broken = self.page.locator(".jp-OutputArea-output", has_text="Error displaying widget")
+        broken = self.page.locator(".jp-OutputArea-output:visible", has_text="Error displaying")
         return self.errors + self.page.locator(shown).or_(broken).all_inner_texts()
+
+
+class Classic(Lab):
+    """The classic notebook, whose widgets are of Colab's generation."""
+
+    @contextmanager
+    def open(self, notebook, height=800):
+        page = self._visit("notebooks", notebook, height)
+        self.wait("window.Jupyter?.notebook?.kernel?.info_reply.status && Jupyter.WidgetManager")
+        yield page
+        page.close()
+
+    def run_all(self):
+        self.page.evaluate("Jupyter.notebook.execute_all_cells()")
+        self.wait("Jupyter.notebook.get_cells().every(cell => cell.input_prompt_number !== '*')")
+        self.wait("document.querySelector('.linklab') && " + HAVE_PICTURES)
+        return self.page.locator(".linklab").all()
+
+    def faults(self):
+        shown = self.page.locator(".linklab-error, .output_error, .output_stderr")
+        return shown.all_inner_texts()
 
 
 def write_notebook(path, *sources):
@@ -150,6 +191,14 @@ def drag(handle, share):
     mouse.down()
     mouse.move(track["x"] + share * track["width"], track["y"], steps=20)
     mouse.up()
+
+
+def place_of(explorer, network, node):
+    """Where a node is on the page, given the same explorer's network as drawn in Python."""
+    image = explorer.locator("img")
+    image.scroll_into_view_if_needed()
+    box, (x, y) = image.bounding_box(), network.spots()[1][node] / network.axes.figure.bbox.size
+    return box["x"] + x * box["width"], box["y"] + (1 - y) * box["height"]
 
 
 @contextmanager

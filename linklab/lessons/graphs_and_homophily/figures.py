@@ -3,7 +3,7 @@
 import numpy as np
 
 from helpers.core.graph import Graph
-from helpers.core.metrics import chance_homophily, homophily
+from helpers.core.metrics import adjusted_homophily, chance_homophily, homophily
 from helpers.plots import INK, ScoreBars, new_figure, plain, show
 from linklab.staging import show_small_graph as show_small_graph
 
@@ -13,9 +13,8 @@ def show_homophily(graphs: dict[str, Graph], alt: str) -> None:
     figure = new_figure(height=1.9)
     panels = figure.subplots(1, len(graphs), sharey=True, squeeze=False)[0]
     for axes, (name, graph) in zip(panels, graphs.items(), strict=True):
-        observed, chance = homophily(graph), chance_homophily(graph)
         bars = ScoreBars(axes, ["observed", "chance", "adjusted"], "homophily", ["chance"], name)
-        bars.update([observed, chance, (observed - chance) / (1 - chance)])
+        bars.update([homophily(graph), chance_homophily(graph), adjusted_homophily(graph)])
     show(figure, alt)
 
 

@@ -5,13 +5,14 @@ from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
-from sklearn.base import clone
 
+from helpers.core.features import one_hot
 from helpers.core.metrics import label_accuracy
-from helpers.data.datasets import load_dataset
-from helpers.explorers.base import Explorer, Slider
+from helpers.explorers import Data, Explorer, Nodes, Slider
+from helpers.labels.contract import as_classifier
 from helpers.labels.vote import NeighbourVote
 from helpers.plots import Network, ScoreBars, layout
+from linklab.staging import class_names, tally
 
 
 class ClubExplorer(Explorer):
@@ -19,39 +20,49 @@ class ClubExplorer(Explorer):
 
     alt = (
         "The friendships in a karate club. Members who were asked have a ring, and wrong guesses "
-        "a cross. Bars compare the share of right guesses with tossing a coin."
+        "a cross. Bars compare the share of right guesses with guessing at random."
     )
     controls = {"asked": Slider("Members asked, each side", 0, 8, 0, step=1)}
+    clicks = {"chosen": Nodes("ask that member")}
     plugins = {"classifier": NeighbourVote()}
+    data = Data("karate", classes=8)
 
     def build(self, figure: Figure) -> None:
-        self.club = load_dataset("karate")
-        self.layout = lru_cache(maxsize=1)(partial(layout, self.club))
+        self.layout = lru_cache(maxsize=1)(partial(layout, self.graph))
         left, right = figure.subplots(1, 2, width_ratios=[2, 1])
+        sides, title = ["instructor's side", "officer's side"], "The club"
+        if self.is_own("graph"):
+            sides, title = class_names(self.graph), "Your graph"
         key = {"unknown": "no idea", "ring": "asked", "cross": "guessed wrongly"}
-        self.network = Network(left, ["instructor's side", "officer's side"], "The club", 3, **key)
-        names = ["coin toss", "from friends"]
-        self.bars = ScoreBars(right, names, "share right", ["coin toss"], "Those not asked")
+        self.network = Network(left, sides, title, 3, **key)
+        names = ["at random", "yours" if self.is_own("classifier") else "from friends"]
+        self.bars = ScoreBars(right, names, "share right", names[:1], "Those not asked")
 
-    def draw(self, asked: int, classifier: Any, seed: int) -> dict:
-        truth = self.club.labels
-        leaders = [0, 33]  # the instructor and the officer are asked first
-        queue = np.r_[leaders, np.random.default_rng(seed).permutation(np.arange(1, 33))]
-        guesses = np.full(len(truth), -1)
-        for side in (0, 1):
-            guesses[queue[truth[queue] == side][:asked]] = side
-        observed, accuracy = self.club.with_labels(guesses), np.nan
-        if asked:
-            guesses = clone(classifier).fit(observed).predict(observed)
-            accuracy = label_accuracy(self.club, guesses, ~observed.known)
+    def draw(self, asked: int, chosen: tuple, classifier: Any, seed: int) -> dict:
+        club, truth = self.graph, self.graph.labels
+        is_asked = np.isin(np.arange(club.n_nodes), chosen)
+        queue = np.random.default_rng(seed).permutation(club.n_nodes)
+        for side in range(club.n_classes):
+            members = queue[truth[queue] == side]
+            leader = members[club.degrees[members].argmax()]  # who is asked first
+            is_asked[[leader, *members[members != leader]][:asked]] = True
+        observed = club.with_labels(np.where(is_asked, truth, -1))
+        guesses, accuracy = observed.labels, np.nan
+        if is_asked.any() and not is_asked.all():
+            guesses = as_classifier(classifier).fit(observed).predict(observed)
+            accuracy = label_accuracy(club, guesses, ~is_asked)
 
-        wrong = (guesses >= 0) & (guesses != truth)
-        self.network.update(
-            self.layout(seed), guesses, self.club.links, ring=observed.known, cross=wrong
-        )
-        self.bars.update([0.5, accuracy])
+        def explain(member: int) -> str:
+            sides = [*self.network.class_names, "no idea"]
+            friends = club.adjacency @ np.c_[one_hot(guesses, club.n_classes), guesses < 0]
+            return f"Friends, as asked or guessed: {tally(friends[member], sides)}"
+
+        is_wrong = (guesses >= 0) & (guesses != truth)
+        marks = {"ring": is_asked, "cross": is_wrong}
+        self.network.update(self.layout(seed), guesses, club.links, explain=explain, **marks)
+        self.bars.update([1 / club.n_classes, accuracy])
         return {
-            "asked": 2 * asked,
-            "guessed rightly": int(np.sum(guesses == truth)) - 2 * asked,
-            "guessed wrongly": int(wrong.sum()),
+            "asked": int(is_asked.sum()),
+            "guessed rightly": int(np.sum((guesses == truth) & ~is_asked)),
+            "guessed wrongly": int(is_wrong.sum()),
         }

@@ -1,29 +1,36 @@
 """Explorers for the lesson on the generator. None of them uses a classifier."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
 
-from helpers.core.features import unit_rows
+from helpers.core.features import one_hot
 from helpers.core.graph import Graph
 from helpers.core.metrics import chance_homophily, homophily
 from helpers.data.generator import PSEUDO_VOTE, generate_stages
-from helpers.explorers.base import Choice, Explorer, Slider
-from helpers.plots import COLOURS, GREY, INK, Curves, Network, ScoreBars, layout, legend_below
-from linklab.lessons.the_generator.figures import SIGNALS, LinkMatrix, WordCounts, islands, signals
+from helpers.explorers import Choice, Data, Explorer, Nodes, Slider
+from helpers.plots import (
+    COLOURS,
+    GREY,
+    INK,
+    Curves,
+    Network,
+    ScoreBars,
+    layout,
+    legend_below,
+    sunflower,
+)
+from helpers.plots.limits import widened
+from linklab.lessons.the_generator import exercises
+from linklab.lessons.the_generator.figures import SIGNALS, LinkMatrix, WordCounts, signals
+from linklab.staging import tally
 
 N_NODES = 90  # few enough to see each node's row
-
-
-def cosine_similarity(counts: np.ndarray) -> np.ndarray:
-    return unit_rows(counts) @ unit_rows(counts).T
-
-
-def choose_class(votes: np.ndarray, sizes: np.ndarray) -> int:
-    return int(np.argmax((votes + PSEUDO_VOTE) / (sizes + PSEUDO_VOTE)))
+CLASSES = ["class 0", "class 1"]
 
 
 @lru_cache(maxsize=4)
@@ -44,40 +51,35 @@ class SimilarityExplorer(Explorer):
         "group_noise": Slider("Group noise", 0, 1, 0.0),
         "threshold": Slider("Threshold", 0, 1, 0.7),
     }
-    plugins = {"similarity": cosine_similarity}
+    plugins = {"similarity": exercises.cosine_similarity.answer}
 
     def build(self, figure: Figure) -> None:
         left, middle, right = figure.subplots(1, 3)
         self.words = WordCounts(left, "Group words", "group")
-        self.edges, empty = np.linspace(0, 1, 41), np.zeros(40)
-        self.between = middle.stairs(
-            empty, self.edges, fill=True, color=GREY, label="between groups"
-        )
-        self.within = middle.stairs(
-            empty, self.edges, color=COLOURS[0], lw=2, label="within a group"
-        )
+        self.between = middle.stairs([0], [0, 1], fill=True, color=GREY, label="between groups")
+        self.within = middle.stairs([0], [0, 1], color=COLOURS[0], lw=2, label="within a group")
         self.cut = middle.axvline(0, color=INK, linestyle="--", label="threshold")
-        middle.set(
-            xlim=(0, 1),
-            ylim=(0, 400),
-            xlabel="similarity",
-            ylabel="pairs, up to 400",
-            title="All pairs",
-        )
+        middle.set_yscale("symlog", linthresh=10)
+        middle.set(ylim=(0, 5000), xlabel="similarity", ylabel="pairs", title="All pairs")
+        middle.set_yticks([0, 10, 100, 1000], ["0", "10", "100", "1,000"])
         legend_below(middle, columns=2)
         self.matrix = LinkMatrix(right, "Links", key=False)
 
     def draw(self, group_noise: float, threshold: float, similarity: Callable, seed: int) -> dict:
         stages = generate_stages(N_NODES, group_noise=group_noise, seed=seed)
         pairs = np.column_stack(np.triu_indices(N_NODES, 1))
-        scores = np.asarray(similarity(stages.group_attributes))[tuple(pairs.T)].round(9)
+        matrix = np.asarray(similarity(stages.group_attributes), float).round(9)
+        scores = matrix[tuple(pairs.T)]
         is_within, is_link = np.equal(*stages.groups[pairs.T]), scores >= threshold
 
         self.words.update(stages.group_attributes, stages.groups)
-        self.within.set_data(np.histogram(scores[is_within], self.edges)[0])
-        self.between.set_data(np.histogram(scores[~is_within], self.edges)[0])
+        edges = np.linspace(*widened((0, 1), scores), 41)
+        self.within.set_data(np.histogram(scores[is_within], edges)[0], edges)
+        self.between.set_data(np.histogram(scores[~is_within], edges)[0], edges)
         self.cut.set_xdata([threshold, threshold])
-        self.matrix.update(pairs[is_link], pairs[:0], stages.groups)
+        self.cut.axes.set_xlim(edges[0], edges[-1])
+        links: dict[str, Any] = {"similar_links": pairs[is_link], "flipped_pairs": pairs[:0]}
+        self.matrix.update(replace(stages, threshold=threshold, **links), matrix)
         return {"links": is_link.sum(), "of them between groups": (is_link & ~is_within).sum()}
 
 
@@ -90,39 +92,54 @@ class ClassVoteExplorer(Explorer):
     )
     controls = {
         "placed": Slider("Nodes with a class", 0, N_NODES, 6, step=3),
-        "rule": Choice("Rule", ["plain majority", "divide by size"], "plain majority"),
+        "rule": Choice("Rule", ["plain majority", "divide by size"], "plain majority", "vote"),
     }
-    plugins = {"vote": choose_class}
+    clicks = {"rebels": Nodes("make it defy the vote")}
+    plugins = {"vote": exercises.choose_class.answer}
+    data = Data(most_nodes=N_NODES)
+    play = "placed"
 
     def build(self, figure: Figure) -> None:
         left, right = figure.subplots(1, 2, width_ratios=[4, 3])
-        names, limits = ["class 0", "class 1", "equal"], (0, N_NODES)
-        self.network = Network(left, names[:2], unknown="still waiting")
-        self.curves = Curves(
-            right,
-            names,
-            "nodes with a class",
-            "size of class",
-            ["equal"],
-            3,
-            xlim=limits,
-            ylim=limits,
-        )
+        self.given = self.graph and (self.graph, layout(self.graph))
+        self.network = Network(left, CLASSES, columns=4, unknown="waiting", box="rebel")
+        axes = "nodes with a class", "size of class"
+        self.curves = Curves(right, [*CLASSES, "equal"], *axes, ["equal"], 3)
+        limits = 0, self.graph.n_nodes if self.graph else N_NODES
+        right.set(xlim=limits, ylim=limits)
 
-    def draw(self, placed: int, rule: str, vote: Callable, seed: int) -> dict:
-        graph, positions = _plain_graph(seed)
-        members, adjacency = np.zeros((N_NODES, 2), dtype=int), graph.adjacency.toarray()
-        coins = np.random.default_rng(seed).integers(2, size=N_NODES)
+    def draw(self, placed: int, rule: str, rebels: tuple, vote: Callable, seed: int) -> dict:
+        graph, positions = self.given or _plain_graph(seed)
+        is_plain = rule == "plain majority" and not self.is_own("vote")
+        members, adjacency = np.zeros((graph.n_nodes, 2), dtype=int), graph.adjacency.toarray()
+        coins, placed = (
+            np.random.default_rng(seed).integers(2, size=N_NODES),
+            min(placed, len(members)),
+        )
         for node in range(placed):
-            votes = adjacency[node] @ members
-            if rule == "divide by size":
-                members[node, vote(votes, members.sum(axis=0))] = 1
-            else:
-                members[node, coins[node] if votes[0] == votes[1] else votes.argmax()] = 1
+            votes = adjacency[node].astype(int) @ members
+            majority = coins[node] if votes[0] == votes[1] else votes.argmax()
+            choice = majority if is_plain else vote(votes, members.sum(axis=0))
+            members[node, 1 - choice if node in rebels else choice] = 1
+        sizes, steps = np.vstack([[0, 0], members[:placed].cumsum(axis=0)]), np.arange(placed + 1)
+
+        def explain(node: int) -> str:
+            votes = adjacency[node, :node] @ members[:node]
+            lines = [
+                f"Votes {'so far' if node >= placed else 'at its turn'}: {tally(votes, CLASSES)}"
+            ]
+            if node < placed and is_plain and votes[0] == votes[1]:
+                lines += ["A tie, so it tossed a coin."]
+            for name, v, size in zip(CLASSES, votes, sizes[min(node, placed)], strict=True):
+                score, extra = (v + PSEUDO_VOTE) / (size + PSEUDO_VOTE), PSEUDO_VOTE
+                if self.is_own("vote"):
+                    lines += [f"Size of {name}: {size}"]
+                elif not is_plain:
+                    lines += [f"{name}: ({v:g} + {extra}) / ({size} + {extra}) = {score:.2f}"]
+            return "\n".join(lines)
 
         classes = np.where(members.any(axis=1), members.argmax(axis=1), -1)
-        sizes, steps = np.vstack([[0, 0], members[:placed].cumsum(axis=0)]), np.arange(placed + 1)
-        self.network.update(positions, classes, graph.links)
+        self.network.update(positions, classes, graph.links, box=rebels, explain=explain)
         self.curves.update(steps, [*sizes.T, steps / 2])
         return {"class 0": sizes[-1, 0], "class 1": sizes[-1, 1]}
 
@@ -134,7 +151,7 @@ class GeneratorExplorer(Explorer):
         "The generator's four stages: group words, the adjacency matrix, the network with its "
         "classes, and class words. Bars show how much signal each stage carries."
     )
-    height = 4.5
+    height = 4.2
     controls = {
         "group_noise": Slider("Group noise", 0, 1, 0.0),
         "class_noise": Slider("Class noise", 0, 1, 0.0),
@@ -150,7 +167,7 @@ class GeneratorExplorer(Explorer):
         summary = bottom.subplots()
         self.group_words = WordCounts(first, "1. Group words", "group")
         self.matrix = LinkMatrix(second, "2. Links")
-        self.network = Network(third, ["class 0", "class 1"], "3. Classes")
+        self.network = Network(third, CLASSES, "3. Classes")
         self.class_words = WordCounts(fourth, "4. Class words", "class")
         scale = "signal: 0 is chance, 1 is perfect"
         self.bars = ScoreBars(summary, SIGNALS, scale, limits=(-0.5, 1))
@@ -158,9 +175,14 @@ class GeneratorExplorer(Explorer):
     def draw(self, generator: Callable, seed: int, **knobs: Any) -> dict:
         stages = generator(n_nodes=N_NODES, seed=seed, **knobs)
         graph, strengths = stages.graph, signals(stages)
+
+        def explain(node: int) -> str:
+            votes = graph.adjacency.toarray()[node, :node] @ one_hot(graph.labels[:node], 2)
+            return f"Group {stages.groups[node]}. Votes at its turn: {tally(votes, CLASSES)}"
+
         self.group_words.update(stages.group_attributes, stages.groups)
-        self.matrix.update(stages.similar_links, stages.flipped_pairs, stages.groups)
-        self.network.update(islands(stages.groups), graph.labels, graph.links)
+        self.matrix.update(stages, exercises.cosine_similarity.answer(stages.group_attributes))
+        self.network.update(sunflower(stages.groups), graph.labels, graph.links, explain=explain)
         self.class_words.update(graph.attributes, graph.labels)
         self.bars.update(strengths.values())
         return {

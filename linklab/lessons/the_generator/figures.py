@@ -7,9 +7,9 @@ from matplotlib.patches import Patch
 
 from helpers.core.features import unit_rows
 from helpers.core.graph import Graph
-from helpers.core.metrics import chance_homophily, homophily
+from helpers.core.metrics import adjusted_homophily
 from helpers.data.generator import Stages
-from helpers.plots import COLOURS, INK, Curves, legend_below, new_figure, plain, show
+from helpers.plots import COLOURS, INK, Cells, Curves, legend_below, new_figure, plain, show
 from linklab.staging import show_small_graph as show_small_graph
 
 SIGNALS = [
@@ -26,16 +26,11 @@ def signals(stages: Stages) -> dict[str, float]:
     by_group = Graph.from_links(graph.links, labels=stages.groups)
     strengths = [
         _separation(stages.group_attributes, stages.groups),
-        _adjusted(by_group),
-        _adjusted(graph),
+        adjusted_homophily(by_group),
+        adjusted_homophily(graph),
         _separation(graph.attributes, graph.labels),
     ]
     return dict(zip(SIGNALS, strengths, strict=True))
-
-
-def _adjusted(graph: Graph) -> float:
-    chance = chance_homophily(graph)
-    return (homophily(graph) - chance) / (1 - chance) if chance < 1 else np.nan
 
 
 def _separation(counts: np.ndarray, kinds: np.ndarray) -> float:
@@ -46,27 +41,23 @@ def _separation(counts: np.ndarray, kinds: np.ndarray) -> float:
     return 1 - similarity[~is_like].mean() / similarity[np.triu(is_like, 1)].mean()
 
 
-def islands(groups: np.ndarray) -> np.ndarray:
-    """Positions that gather each group in a disc. They do not depend on the links."""
-    rank = np.tril(groups[:, None] == groups).sum(axis=1)
-    disc = np.sqrt(rank / np.bincount(groups)[groups]) * np.exp(2.39996j * rank)
-    places = disc + 0.48j * (groups.max() + 1) * np.exp(2j * np.pi * groups / (groups.max() + 1))
-    return np.column_stack([places.real, places.imag])
-
-
 class WordCounts:
     """A row for each node and a column for each word: the darker, the more often it is used."""
 
-    def __init__(self, axes: Axes, title: str, sorted_by: str) -> None:
-        self.image = axes.imshow(
-            [[0]], "Blues", aspect="auto", interpolation="nearest", vmin=0, vmax=4
-        )
-        axes.set(title=title, xlabel="word", ylabel=f"node, by {sorted_by}", xticks=[], yticks=[])
+    def __init__(self, axes: Axes, title: str, kind: str) -> None:
+        image = axes.imshow([[0]], "Blues", aspect="auto", interpolation="nearest", vmin=0, vmax=4)
+        self.cells, self.kind = Cells(image, "node", "word"), kind
+        axes.set(title=title, xlabel="word", ylabel=f"node, by {kind}", xticks=[], yticks=[])
 
     def update(self, counts: np.ndarray, kinds: np.ndarray) -> None:
-        self.image.set_data(
-            self.image.to_rgba(counts[np.argsort(kinds, kind="stable")], bytes=True)
-        )
+        def explain(node: int, word: int) -> str:
+            return (
+                f"It makes up {counts[node, word]:g} of this node's {counts[node].sum():g} words.\n"
+                f"The mean in {self.kind} {kinds[node]} is "
+                f"{counts[kinds == kinds[node], word].mean():.1f}."
+            )
+
+        self.cells.update(counts, explain, np.argsort(kinds, kind="stable"))
 
 
 class LinkMatrix:
@@ -74,20 +65,34 @@ class LinkMatrix:
 
     def __init__(self, axes: Axes, title: str, key: bool = True) -> None:
         colours = ListedColormap(["#F4F6F8", INK, COLOURS[1]])
-        self.image = axes.imshow(
-            [[0]], colours, aspect="auto", interpolation="nearest", vmin=0, vmax=2
+        self.cells = Cells(
+            axes.imshow([[0]], colours, aspect="auto", interpolation="nearest", vmin=0, vmax=2)
         )
         axes.set(title=title, xlabel="node, by group", xticks=[], yticks=[])
         if key:
             handles = [Patch(color=INK, label="similar"), Patch(color=COLOURS[1], label="noise")]
             legend_below(axes, handles)
 
-    def update(self, similar: np.ndarray, flipped: np.ndarray, groups: np.ndarray) -> None:
-        matrix = np.zeros((len(groups), len(groups)), dtype=int)
-        matrix[tuple(similar.T)] = 1
-        matrix[tuple(flipped.T)] = 2 * (1 - matrix[tuple(flipped.T)])
-        order = np.argsort(groups, kind="stable")
-        self.image.set_data(self.image.to_rgba((matrix + matrix.T)[order][:, order], bytes=True))
+    def update(self, stages: Stages, similarity: np.ndarray) -> None:
+        groups = stages.groups
+        is_similar, is_flipped = (
+            Graph.from_links(pairs, len(groups)).adjacency.toarray() > 0
+            for pairs in (stages.similar_links, stages.flipped_pairs)
+        )
+        is_link = is_similar != is_flipped
+
+        def explain(i: int, j: int) -> str:
+            if i == j:
+                return "A node is never linked to itself."
+            verdict = "is enough" if is_similar[i, j] else "is not enough"
+            return (
+                f"Groups {groups[i]} and {groups[j]}. Similarity {similarity[i, j]:.3f} {verdict} "
+                f"for the threshold, {stages.threshold:.3f}.\n"
+                f"{'Noise flipped the pair. ' * int(is_flipped[i, j])}"
+                f"{'Linked' if is_link[i, j] else 'Not linked'}."
+            )
+
+        self.cells.update(is_link * (1 + is_flipped), explain, np.argsort(groups, kind="stable"))
 
 
 def show_words(runs: list[Stages], titles: list[str], alt: str) -> None:
