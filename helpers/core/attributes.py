@@ -1,68 +1,36 @@
 """From a table of numbers, categories and free text to a matrix with readable column names."""
 
 import re
-from collections import Counter
-from collections.abc import Collection
 from typing import Any
-from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from helpers.core.text import GAPS, listing, one_spelling, plain
+from helpers.core.values import NO_NUMBER, are_dates, distinct_cells, read_dates, read_numbers
+
 MAX_CATEGORIES = 200  # of one column; the rarer ones share a column
 MAX_WORDS = 2000  # of one column
 IDENTIFIER = re.compile(
-    r"(node|vertex)?(id|label|name)|(first|last|full|sur|user|display|given|family)name"
+    r"(node|vertex)?(id|label|name)|(first|last|full|sur|user|display|given|family|shared)name"
     r"|index|unnamed\d+|email|url|uuid"
 )
-OTHER_DATE = re.compile(r"\d+[-/.]\d+[-/.]\d|(\d\d?[ -]\w{3,9}|\w{3,9} \d\d?,?)[ -]\d{4}")
-NO_NUMBER = {"", "na", "n/a", "#n/a", "nan", "null", "none", "?", "-", ".", "inf", "-inf"}
-NUMBER = {
-    ".": re.compile(r"[+-]?((\d+|[1-9]\d{0,2}(,\d{3})+)(\.\d*)?|\.\d+)(e[+-]?\d+)?"),
-    ",": re.compile(r"[+-]?((\d+|[1-9]\d{0,2}(\.\d{3})+)(,\d*)?|,\d+)(e[+-]?\d+)?"),
-}
-
-
-def as_text(cell: Any) -> str:
-    """A cell as text, so that 7, 7.0 and " 7" are one name and every kind of blank is ""."""
-    if isinstance(cell, str):
-        return normalize("NFC", cell.strip()).replace("\xa0", " ")
-    if pd.isna(cell) is True:
-        return ""
-    is_whole = isinstance(cell, float | np.floating) and float(cell).is_integer()
-    return str(int(cell) if is_whole else cell)
-
-
-def one_spelling(cells: Collection[str]) -> list[str]:
-    """Give Smoker and smoker the commoner spelling. Two-letter codes, as Aa and AA, stay apart."""
-    commonest: dict[str, str] = {}
-    spelling = {
-        cell: commonest.setdefault(normalize("NFKC", cell).lower().removesuffix("."), cell)
-        for cell, _ in Counter(cells).most_common()
-        if len(cell) != 2 or cell.lower() == "no"
-    }
-    return [spelling.get(cell, cell) for cell in cells]
-
-
-def plain(heading: Any) -> str:
-    """A column's name without case, spaces or punctuation, for matching."""
-    return re.sub(r"[\W_]", "", str(heading).casefold())
-
-
-def listing(items: Any, most: int = 8) -> str:
-    """The first few items, for a message."""
-    items = list(items)
-    more = f" and {len(items) - most:,} more" if len(items) > most else ""
-    return ", ".join(repr(str(item)[:60]) for item in items[:most]) + more
+SOMEBODY = re.compile(r"who|person|pupil|student|respondent|participant|member|employee")
+WORD = re.compile(r"[^\W_]{2,}")
 
 
 def encode(
-    table: pd.DataFrame, scale: bool = True, decimal: str | None = None
+    table: pd.DataFrame,
+    scale: bool = True,
+    decimal: str | None = None,
+    dayfirst: bool | None = None,
+    use_all: bool = False,
 ) -> tuple[sparse.csr_array, list[str], list[str]]:
     """Return the table's matrix, the names of its columns, and notes on what was done.
 
-    `decimal` is the decimal mark, for a column such as 1,250 that can be read both ways.
+    `decimal` and `dayfirst` settle cells such as 1,250 and 03/04/2020. Columns that only identify
+    the nodes are left out, unless `use_all`.
 
     >>> table = pd.DataFrame({"age": ["20", "", "40"], "town": ["Ayr", "Ely", "Ayr"]})
     >>> encode(table)[1]
@@ -70,24 +38,26 @@ def encode(
     """
     blocks, names, notes, unused = [], [], [], []
     gaps: dict[bytes, str] = {}  # columns that are blank in the same rows share one marker
-    for heading, column in table.items():
-        # Each distinct cell is looked at once. A missing cell has code -1: the "" on the end.
-        codes, distinct = pd.factorize(column.to_numpy())
-        cells = np.array([*map(as_text, distinct), ""], dtype=object)
-        numbers = _numbers(cells, str(heading), decimal)
-        if numbers is None and OTHER_DATE.match(max(cells[:5], key=len)):
-            notes.append(f"{heading!r} is not read as dates. For that, write them as 2020-03-14.")
-        if _identifies(str(heading), cells[codes], numbers):
+    for key, column in table.items():
+        heading, (codes, cells) = str(key), distinct_cells(column)
+        is_empty = all(cell.lower() in GAPS | {"", "inf", "-inf"} for cell in cells)
+        if is_empty or (IDENTIFIER.fullmatch(plain(heading)) and not use_all):
             unused.append(heading)
             continue
-        if numbers is None or re.search(r"(\b|_)(id|ID)$|[a-z]I[dD]$", str(heading)):
-            block, columns = _words_or_categories(cells[codes], str(heading))
+        numbers = _years(cells, heading, dayfirst) if are_dates(cells) else None
+        numbers = read_numbers(cells, heading, decimal) if numbers is None else numbers
+        if not use_all and _identifies(heading, cells[codes], numbers):
+            unused.append(heading)
+            continue
+        is_code = re.search(r"(\b|_)(id|ID)$|[a-z]I[dD]$", heading)
+        if numbers is None or is_code or np.isnan(numbers).all():
+            block, columns = _words_or_categories(cells[codes], heading)
         else:
             unread = [cell for cell in cells[np.isnan(numbers)] if cell.lower() not in NO_NUMBER]
             if unread:
                 notes.append(f"In the numbers of {heading!r}, read as blank: {listing(unread)}.")
             values = numbers[codes]
-            block, columns = _filled(values, scale)[:, None], [str(heading)]
+            block, columns = _filled(values, scale)[:, None], [heading]
             if np.isnan(values).any():
                 gaps.setdefault(np.isnan(values).tobytes(), f"{heading} is blank")
         blocks.append(sparse.csc_array(block))
@@ -101,38 +71,10 @@ def encode(
     return sparse.hstack([sparse.csc_array((len(table), 0)), *blocks]).tocsr(), names, notes
 
 
-def _numbers(cells: np.ndarray, heading: str, decimal: str | None) -> np.ndarray | None:
-    """The cells as numbers, NaN where there is none; None if this is no column of numbers."""
-    texts = [_as_digits(cell) for cell in cells]
-    fits = {mark: [bool(NUMBER[mark].fullmatch(text)) for text in texts] for mark in ".,"}
-    mark = max(".,", key=lambda mark: sum(fits[mark]))
-    if sum(fits[mark]) < max(1, 0.8 * sum(text not in NO_NUMBER for text in texts)):
-        return None
-    doubtful = [text for text, fit in zip(texts, fits[mark], strict=True) if fit and "," in text]
-    if doubtful and fits["."] == fits[","]:
-        if decimal is None:
-            raise ValueError(
-                f"In column {heading!r}, the comma of {doubtful[0]} could mark decimals or "
-                'thousands. Give read_graph decimal="," or decimal=".".'
-            )
-        mark = decimal
-    numbers = np.full(len(texts), np.nan)
-    for place, text in enumerate(texts):
-        for form in (mark, "." if mark == "," else ","):  # a typed column may mix 1.5 and 2,5
-            if fits[form][place]:
-                thousands = "." if form == "," else ","
-                numbers[place] = float(text.replace(thousands, "").replace(",", "."))
-                break
-    return np.where(np.isinf(numbers), np.nan, numbers)
-
-
-def _as_digits(cell: str) -> str:
-    """A cell without what people put round a number. A date becomes years, and true becomes 1."""
-    if date := re.fullmatch(r"(\d{4})-(\d\d)-(\d\d)([ T].*)?", cell):
-        return f"{int(date[1]) + (int(date[2]) - 1) / 12 + (int(date[3]) - 1) / 372:.4f}"
-    text = re.sub(r"[\s'’%$€£]", "", normalize("NFKC", cell).lower()).replace("−", "-")
-    text = f"-{text[1:-1]}" if text.startswith("(") and text.endswith(")") else text
-    return {"true": "1", "false": "0"}.get(text, text)
+def _years(cells: np.ndarray, heading: str, dayfirst: bool | None) -> np.ndarray | None:
+    dates = pd.DatetimeIndex(read_dates(cells, heading, dayfirst))
+    years = dates.year + (dates.month - 1) / 12 + (dates.day - 1) / 372
+    return years.to_numpy(float) if dates.notna().any() else None
 
 
 def _identifies(heading: str, cells: np.ndarray, numbers: np.ndarray | None) -> bool:
@@ -140,24 +82,25 @@ def _identifies(heading: str, cells: np.ndarray, numbers: np.ndarray | None) -> 
     if numbers is None and (cells == cells[:1]).all():
         return True
     cells = cells[cells != ""]
-    if IDENTIFIER.fullmatch(plain(heading)) or len(cells) == 0:
-        return True
-    if (numbers is not None and len(numbers) <= len(cells)) or len(set(cells)) < len(cells):
+    n_repeats = len(cells) - len(set(cells))
+    if numbers is None and n_repeats < len(cells) / 10 and len(cells) > MAX_CATEGORIES:
+        n_repeats = 0  # two people share a name now and then
+    if n_repeats or (numbers is not None and len(numbers) <= len(cells)):
         return False
     if re.search(r"(?i:(\b|_)(id|no|number|code|key))$|[a-z]I[dD]$", heading):
         return True
     if numbers is not None:  # row numbers
         steps = np.diff(numbers[~np.isnan(numbers)])
         return len(cells) >= 10 and bool((steps == 1).all())
-    return len(cells) >= 4 and not _is_prose(cells)
+    return len(cells) >= 4 and (bool(SOMEBODY.fullmatch(plain(heading))) or not _is_prose(cells))
 
 
 def _is_prose(cells: np.ndarray) -> bool:
-    """Whether cells hold varied phrases, as opposed to categories or people's names."""
-    lengths = np.array([len(re.split(r"[\s,;|]+", cell)) for cell in cells[:1000]])
-    are_names = lengths.mean() < 4 and np.mean([cell.istitle() for cell in cells[:1000]]) > 0.5
+    """Whether cells hold varied phrases, as opposed to categories or codes."""
+    sample = cells[:: 1 + len(cells) // 1000]
+    length = np.mean([len(re.split(r"(?:[\s,;|]|_(?=[^\W\d]))+", cell)) for cell in sample])
     is_varied = len(set(cells)) > min(len(cells) / 2, MAX_CATEGORIES)
-    return (lengths.mean() >= 4 or (lengths.mean() >= 2 and is_varied)) and not are_names
+    return bool(length >= 4 or (length >= 1.5 and is_varied))
 
 
 def _filled(values: np.ndarray, scale: bool) -> np.ndarray:
@@ -165,17 +108,15 @@ def _filled(values: np.ndarray, scale: bool) -> np.ndarray:
     values = np.where(np.isnan(values), np.nanmedian(values), values)
     if not scale or np.abs(values).max() <= 1:
         return values
-    from sklearn.preprocessing import minmax_scale  # scikit-learn is slow to import
-
-    return minmax_scale(values)
+    return (values - values.min()) / (np.ptp(values) or 1)
 
 
 def _words_or_categories(cells: np.ndarray, heading: str) -> tuple[Any, list[str]]:
-    from sklearn.feature_extraction.text import TfidfVectorizer
+    from sklearn.feature_extraction.text import TfidfVectorizer  # scikit-learn is slow to import
     from sklearn.preprocessing import OneHotEncoder
 
-    if _is_prose(cells[cells != ""]) and any(re.search(r"\w\w", cell) for cell in cells):
-        words = TfidfVectorizer(max_features=MAX_WORDS)
+    if any(map(WORD.search, cells)) and _is_prose(cells[cells != ""]):
+        words = TfidfVectorizer(max_features=MAX_WORDS, token_pattern=WORD.pattern)
         block = words.fit_transform(cells)
         return block, [f"{heading}: {word}" for word in words.get_feature_names_out()]
     encoder = OneHotEncoder(max_categories=MAX_CATEGORIES)

@@ -109,11 +109,14 @@ class Graph(Structure):
         return graph if _rows_say_more(graph, rows) else replace(graph, rows=None)
 
     @classmethod
-    def from_networkx(cls, nx_graph: nx.Graph, label: str | None = None) -> Graph:
-        """Convert any NetworkX graph. `label` names the node data to predict."""
+    def from_networkx(cls, nx_graph: nx.Graph, label: str | None = None, **options: Any) -> Graph:
+        """Convert any NetworkX graph. `label` names the node data to predict.
+
+        `weight`, `time`, `sides`, `directed`, `unknown` and `attributes` are as in `read_graph`.
+        """
         from helpers.core.conversion import from_networkx  # NetworkX is slow to import
 
-        return cls.from_links(**from_networkx(nx_graph, label))
+        return cls.from_links(**from_networkx(nx_graph, label, **options))
 
     def to_networkx(self) -> nx.Graph:
         """Convert to NetworkX, with labels and attributes as node data."""

@@ -5,22 +5,42 @@ import gzip
 import re
 import zlib
 from collections import Counter
+from dataclasses import dataclass
 from io import StringIO
 from pathlib import Path
+from typing import IO
 from unicodedata import normalize
-from zipfile import ZipFile
+from zipfile import BadZipFile, ZipFile
 
-from helpers.core.attributes import as_text
+from helpers.core.questions import Question, Reading
+from helpers.core.text import as_text
 
 Rows = list[tuple[str, ...]]
 
 MAX_BYTES = 250_000_000  # after decompression
 MAX_CELLS = 50_000_000
 WORKBOOKS = (".xlsx", ".xlsm")
+ENCODINGS = {"cp1252": "Excel's CSV in western Europe and the Americas", "utf-16": "Unicode Text"}
 SAMPLE = 200  # lines that decide the separator
 
 
-def suffix(path: Path) -> str:
+@dataclass(frozen=True)
+class Member:
+    """A file in a zip, which opens as a Path does."""
+
+    archive: Path
+    inside: str
+
+    @property
+    def name(self) -> str:
+        return Path(self.inside).name
+
+    def open(self, _mode: str) -> IO[bytes]:
+        with ZipFile(self.archive) as archive:  # it stays open until the member is closed
+            return archive.open(self.inside)
+
+
+def suffix(path: Path | Member) -> str:
     """The part of a file's name that tells its format."""
     return Path(path.name.lower().removesuffix(".gz")).suffix
 
@@ -34,22 +54,30 @@ def check_size(name: str, size: int, limit: int, unit: str) -> None:
         )
 
 
-def read_text(path: Path, encoding: str) -> str:
+def read_text(path: Path | Member, encoding: str) -> str:
     """The text of a plain or gzipped file, with every kind of line end as a newline."""
     try:
-        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
+        with path.open("rb") as raw:
+            file = gzip.open(raw) if path.name.lower().endswith(".gz") else raw  # noqa: SIM115
             file.seek(MAX_BYTES)  # finds the size of gzipped text without holding it
             check_size(path.name, MAX_BYTES + len(file.read(1)), MAX_BYTES, "bytes of text")
             file.seek(0)
             text = file.read().decode(encoding)
-    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-        raise ValueError(f"{path.name} is not a whole gzip file. Get a fresh copy.") from error
+    except (gzip.BadGzipFile, BadZipFile, EOFError, zlib.error) as error:
+        raise ValueError(f"{path.name} is not a whole gzip or zip. Get a fresh copy.") from error
+    except LookupError:
+        raise ValueError(f'encoding={encoding!r} is not an encoding, as "cp1252" is.') from None
     except UnicodeError:
         text = "\0"
     if "\0" in text:
-        raise ValueError(
+        raise Question(
             f"{path.name} is not {encoding.upper().removesuffix('-SIG')} text. Save it as UTF-8, "
-            'or name its encoding, such as encoding="cp1252" or encoding="utf-16".'
+            "or name its encoding.",
+            [
+                Reading({"encoding": name}, use)
+                for name, use in ENCODINGS.items()
+                if name != encoding
+            ],
         )
     return normalize("NFC", text).replace("\xa0", " ").replace("\r\n", "\n").replace("\r", "\n")
 
@@ -69,7 +97,7 @@ def read_sheets(path: Path) -> dict[str, Rows]:
     sheets: dict[str, Rows] = {}
     n_cells = 0
     try:
-        with ZipFile(path) as archive:
+        with path.open("rb") as file, ZipFile(file) as archive:
             size = sum(member.file_size for member in archive.infolist())
         check_size(path.name, size, MAX_BYTES, "bytes of text")
         with path.open("rb") as file:
@@ -109,9 +137,18 @@ def find_separator(text: str, name: str) -> str:
     # In "a,b,x;y" and in "a;b;0,5", the right separator leaves no other in the names.
     best = sorted(best, key=lambda sep: any(other in ends[sep] for other in best))
     # Spaces do the work in "1 2 0,5" and "a b {'x': 1, 'y': 2}", and beside tabs in some lists.
-    spaced = all(re.match(r"\s*(\d+ +\d+\s|[^\s,;|]+ [^\s,;|]+ [-\d{])", line) for line in lines)
+    spaced: object = all(
+        re.match(r"\s*(\d+ +\d+\s|[^\s,;|]+ [^\s,;|]+ [-\d{])", line) for line in lines
+    )
     mixed = best == ["\t"] and not any(" " in line.strip() for line in lines if "\t" in line)
     mixed = mixed and len({len(line.split()) for line in lines}) == 1 and "\t\t" not in text
+    # In "a b;c;d" under "name friends", the marks are inside a cell.
+    is_ragged = best and evenness[best[0]] < 0.8 * len(lines) and best != ["\t"]
+    spaced = (
+        spaced
+        or all(re.fullmatch(r'[^\s,;|]+ ("[^"]*"|\S+)', line) for line in lines)
+        and is_ragged
+    )
     is_list = suffix(Path(name)) not in (".csv", ".tsv")
     return " " if not best or (is_list and (spaced or mixed)) else best[0]
 

@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from helpers.core.attributes import IDENTIFIER, listing, plain
+from helpers.core.parts import Column
+from helpers.core.questions import Question, Reading
+from helpers.core.text import listing, plain
+from helpers.core.values import are_dates
 from helpers.files.cells import MAX_CELLS, Rows, check_size
-from helpers.files.columns import NUMERIC, Column, named_ends
+from helpers.files.columns import HEADING, NUMERIC, PERSON, THING, named_ends, names_nodes
 
-HEADING = re.compile(
-    r"(node|vertex|id|name|person|friend|user|pupil|student|author|protein|gene|page)(id)?[12ab]?"
-)
 TOP = 50  # rows in which to look for the header
 
 
@@ -24,9 +24,10 @@ def link_table(
     """The table of links. `wanted` are the user's names for the ends; `known`, names of nodes."""
     top = [place for place, row in enumerate(rows[: 100 * TOP]) if sum(map(bool, row)) > 1][:TOP]
     if not top:
-        if any(sum(map(bool, row)) == 1 for row in rows):
-            raise ValueError(
-                f"{name} has one column, and a link needs two. Give its separator as sep=."
+        if cells := "".join("".join(row) for row in rows[: 100 * TOP]):
+            raise Question(
+                f"{name} has one column, and a link needs two. What is its separator, sep=?",
+                [Reading({"sep": mark}) for mark in ",;| :/~" if mark in cells],
             )
         raise ValueError(f"{name} holds no links: it is empty.")
     if not isinstance(header, bool | str):
@@ -35,6 +36,8 @@ def link_table(
     for place in top if header else []:
         is_named = given <= set(map(plain, rows[place])) if given else named_ends(rows[place])
         # Below a row that is plainly a link, "start,end" is a link too.
+        if is_named and _recurs_as_numbered(rows, place):
+            break
         if is_named and (place == top[0] or _is_header(rows, top[0], known) is not False):
             return as_table(rows, place, True, name, notes)
     # A title is wider than the table, or else it stands above a header.
@@ -45,40 +48,50 @@ def link_table(
             break
         top.pop(0)
     if header == "auto" and (header := _is_header(rows, top[0], known)) is None:
-        raise ValueError(
-            f"Row {top[0] + 1} of {name} ({listing(rows[top[0]])}) could be a header or a link. "
-            "Give header=True or header=False."
+        raise Question(
+            f"Is row {top[0] + 1} of {name} ({listing(rows[top[0]])}) a header or a link?",
+            [Reading({"header": True}, "a header"), Reading({"header": False}, "a link")],
         )
     notes += [f"Read as the header of {name}: {listing(rows[top[0]])}."] * header
     return as_table(rows, top[0], header, name, notes)
 
 
+def _recurs_as_numbered(rows: Rows, place: int) -> bool:
+    """Whether node1,node2 is a link, since the names below it are of the same shape."""
+    below = next(filter(any, islice(rows, place + 1, None)), ())
+    return below != rows[place] and shape(below[:2]) == shape(rows[place][:2])
+
+
 def _reads_as_header(row: tuple[str, ...]) -> bool:
-    return sum(bool(HEADING.fullmatch(plain(cell))) for cell in row) > 1
+    keys = map(plain, row)
+    return sum(any(words.fullmatch(key) for words in (HEADING, PERSON, THING)) for key in keys) > 1
 
 
 def _is_header(rows: Rows, place: int, known: set[str]) -> bool | None:
     """Whether a row of a link table is its header, or None if nothing tells."""
     first, below = rows[place], list(filter(any, islice(rows, place + 1, None)))
     over_numbers = [
-        bool(NUMERIC.fullmatch(cell))
-        for column, cell in enumerate(first)
-        if below
-        and all(NUMERIC.fullmatch("".join(row[column : column + 1])) for row in below[:TOP])
+        _is_value(cell)
+        for column, cell in enumerate(first[:TOP])
+        if below and all(_is_value("".join(row[column : column + 1])) for row in below[:TOP])
     ]
-    if over_numbers.count(False) >= max(2, len(first) - 1):  # as in an adjacency matrix
+    if over_numbers.count(False) >= max(2, len(first[:TOP]) - 1):
         return True
     names = set(first) - {""}
-    if names & known or any(not names.isdisjoint(row[:2]) and row != first for row in below):
+    if names & known or any(not names.isdisjoint(row) and row != first for row in below):
         return first[0] == ""
     if first[:2] == ("u", "v") or not all(over_numbers):
         return True
-    if not below or over_numbers or _shape(first) in map(_shape, below[:TOP]):
+    if not below or over_numbers or shape(first) in map(shape, below[:TOP]):
         return False
-    return True if known or _reads_as_header(first) else None
+    return True if known or _reads_as_header(first) or plain(first[0]) in ("id", "name") else None
 
 
-def _shape(row: tuple[str, ...]) -> list[str]:
+def _is_value(cell: str) -> bool:
+    return bool(NUMERIC.fullmatch(cell)) or are_dates([cell])
+
+
+def shape(row: tuple[str, ...]) -> list[str]:
     """Cells without their numbers or lone letters, so that p1 is like p22, and A is like B."""
     return [re.sub(r"\d+|^\w$", "0", cell) for cell in row]
 
@@ -96,8 +109,7 @@ def node_table(
     for place in top:
         headings = set(map(plain, rows[place]))
         is_known = bool(known.intersection(rows[place]))
-        names_nodes = any(IDENTIFIER.fullmatch(h) or HEADING.fullmatch(h) for h in headings)
-        if given <= headings if given else names_nodes and not is_known:
+        if given <= headings if given else any(map(names_nodes, headings)) and not is_known:
             return as_table(rows, place, True, name, notes)
         if is_known:
             break
@@ -121,23 +133,31 @@ def as_table(rows: Rows, start: int, has_header: bool, name: str, notes: list[st
     lengths = Counter(map(len, body))
     width = max([len(headings), *lengths])
     check_size(name, width * len(body), MAX_CELLS, "cells")
-    usual = len(headings) or min(lengths)
-    may_be_weighted = usual == len(lengths) == 2 and (not headings or named_ends(headings))
-    if min(lengths, default=0) <= usual < width:
-        for place, row in zip(places, body, strict=True):
-            extra = [cell for cell in row[max(usual, 2) :] if cell]
-            # A weight on only some links is common. Anything else may be a name cut in two.
-            if extra and not (may_be_weighted and all(map(NUMERIC.fullmatch, extra))):
-                raise ValueError(
-                    f"Row {place + 1} of {name} has {len(row)} cells where others have {usual}: "
-                    f"{listing(row)}. Put quotes round a cell that holds the separator, give the "
-                    "right one as sep=, or give every row the same columns, with one link a row."
-                )
-    if len(lengths) > 1:
+    if set(lengths) != {width}:
         body = [(*row, *[None] * (width - len(row))) for row in body]  # type: ignore[arg-type]
     table = pd.DataFrame(body, index=np.array(places, int) + 1, dtype=object)
     names = [*headings, *(f"column {place}" for place in range(len(headings), width))]
-    names = [f"{h} ({p})" if h in names[:p] else h for p, h in enumerate(names)]
+    first = {heading: place for place, heading in reversed(list(enumerate(names)))}
+    names = [h if first[h] == place else f"{h} ({place})" for place, h in enumerate(names)]
     table = table.reindex(columns=range(width)).set_axis(names, axis=1)
-    table.attrs["has_header"] = has_header
+    usual = len(headings) or min(lengths)
+    table.attrs = {"has_header": has_header, "usual": usual, "lengths": set(lengths)}
     return table
+
+
+def check_widths(table: pd.DataFrame, name: str, may_be_short: bool = False) -> None:
+    """Refuse a row with more cells than the others, which may be a name cut in two."""
+    usual, lengths = table.attrs["usual"], table.attrs["lengths"]
+    if not min(lengths, default=0) <= usual < table.shape[1] and not may_be_short:
+        return
+    is_plain = not table.attrs["has_header"] or named_ends(table.columns)
+    may_be_weighted = usual == len(lengths) == 2 and is_plain and not may_be_short
+    for number, *row in table.itertuples() if usual < table.shape[1] else []:
+        extra = [cell for cell in row[max(usual, 2) :] if cell]
+        if extra and not (may_be_weighted and all(map(NUMERIC.fullmatch, extra))):
+            cells = [cell for cell in row if cell is not None]
+            raise ValueError(
+                f"Row {number} of {name} has {len(cells)} cells where others have {usual}: "
+                f"{listing(cells)}. Put quotes round a cell that holds the separator, or give the "
+                'right one as sep=. If each row lists neighbours, give layout="neighbours".'
+            )

@@ -47,7 +47,7 @@ def test_numbers_as_people_write_them(cells, numbers):
 
 def test_an_ambiguous_comma_is_not_guessed():
     table = {"x": ["1,250", "900"]}
-    with pytest.raises(ValueError, match="1,250.*decimal="):
+    with pytest.raises(ValueError, match="(?s)1,250.*decimal="):
         columns(table)
     assert columns(table, scale=False, decimal=",")["x"] == [1.25, 900]
     assert columns(table, scale=False, decimal=".")["x"] == [1250, 900]
@@ -99,6 +99,16 @@ def test_one_category_typed_in_several_ways():
     }
 
 
-@pytest.mark.parametrize("date", ["03/04/2020", "3.4.2020", "3 April 2020", "April 3, 2020"])
-def test_other_dates_are_not_guessed(date):
-    assert "not read as dates" in encode(pd.DataFrame({"x": [date, ""]}))[2][0]
+def test_dates_are_years_and_an_unclear_one_is_asked_about():
+    assert columns({"x": ["1 July 2020", "Jan 1, 2021"]}, scale=False)["x"] == [2020.5, 2021]
+    with pytest.raises(ValueError, match="dayfirst=True: 01 July 2020"):
+        columns({"x": ["01/07/2020"]})
+    assert columns({"x": ["01/07/2020"]}, scale=False, dayfirst=True)["x"] == [2020.5]
+
+
+@pytest.mark.parametrize("space", [" ", "_"])
+def test_short_titles_are_words(space):
+    kinds = ["Rovers", "Gazette", "Council"]
+    titles = [f"Town{chr(65 + n % 26)}{chr(65 + n // 26)}{space}{kinds[n % 3]}" for n in range(300)]
+    found = columns({"page": [*titles, titles[0]]})
+    assert [value > 0 for value in found["page: gazette"][:6]] == [False, True, False] * 2

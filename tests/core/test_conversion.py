@@ -15,6 +15,18 @@ GRAPHS = {
     "awkward columns": lambda: Graph.from_links(
         [(0, 1)], 3, np.eye(3), attribute_names=["label", "id", "id"], node_names=[(0, 1), "a", 2]
     ),
+    "weights": lambda: Graph.from_links([(0, 1), (1, 0), (1, 2)], weights=[2, 0.5, 1]),
+    "direction": lambda: Graph.from_links([(1, 0), (0, 1), (2, 1)], directed=True),
+    "dates": lambda: Graph.from_links(
+        [(0, 1), (0, 1), (2, 1)],
+        times=np.array(["2020-03-01", "2020-03-02T09:30", "2021-01-01"], "datetime64[s]"),
+        weights=[1, 2, 3],
+        directed=True,
+    ),
+    "sides": lambda: Graph.from_links(
+        [(0, 2), (1, 2)], 4, times=[0, 7], sides=[1, 1, 0, 0], display_names=list("abca")
+    ),
+    "a class called NA": lambda: Graph.from_links([], labels=[0, 1], class_names=["NA", "EU"]),
     "empty": lambda: Graph.from_links([]),
 }
 
@@ -28,6 +40,19 @@ def test_round_trip(name, label):
         assert getattr(back, part).tolist() == getattr(graph, part).tolist()
     for part in ["attributes", "link_attributes"]:
         assert np.array_equal(dense(getattr(back, part)), dense(getattr(graph, part)))
+    for part in ["known_pairs", "sides", "display_names", "directed"]:
+        assert np.array_equal(getattr(back, part), getattr(graph, part))
+    assert (back.weighted(directed=True) != graph.weighted(directed=True)).nnz == 0
+    assert not graph.has_times or back.records.to_dict() == graph.records.to_dict()
+
+
+def test_weights_times_and_sides_of_other_peoples_graphs():
+    assert Graph.from_networkx(nx.karate_club_graph()).weighted()[0, 1] == 4
+    assert not Graph.from_networkx(nx.karate_club_graph(), weight=None).has_weights
+    assert Graph.from_networkx(nx.davis_southern_women_graph()).sides.sum() == 14
+    mail = nx.MultiDiGraph([("a", "b", {"sent": "2 May 2020"}), ("b", "a", {"sent": "1 May 2020"})])
+    assert Graph.from_networkx(mail).records["time"].dt.day.tolist() == [2, 1]
+    assert not Graph.from_networkx(mail, directed=False).directed
 
 
 def test_edits_in_networkx_come_back(tmp_path):
@@ -49,7 +74,7 @@ def test_every_kind_of_graph(kind):
     assert (graph.links.tolist(), graph.labels.tolist()) == ([[0, 1], [1, 2]], [0, -1, -1, 1])
     back = graph.to_networkx().nodes["d"]
     assert back == {"label": "judo", "age": 30, "x[0]": 1, "x[1]": 2, "age is blank": 0}
-    assert ("direction of links" in str(graph)) == nx_graph.is_directed()
+    assert graph.directed == nx_graph.is_directed()
 
 
 def test_probabilities_become_weights():

@@ -12,6 +12,7 @@ from openpyxl import Workbook
 
 from helpers import load_dataset, read_graph
 from helpers.core.features import dense
+from helpers.core.questions import Question
 from helpers.core.resources import bundled_folder
 from helpers.files import cells
 
@@ -110,8 +111,6 @@ def test_forms_of_link_table(write, named_links, text, with_nodes):
         ("source,target\n#art,%cats\n", [("#art", "%cats")]),
         ("Ann Lee\tBo Ray\nBo Ray\tCy\n", [("Ann Lee", "Bo Ray"), ("Bo Ray", "Cy")]),
         ("Lee, A;Ray, B\nRay, B;Fox, C\n", [("Fox, C", "Ray, B"), ("Lee, A", "Ray, B")]),
-        ("1 2 3 4\n2 3 4 5\n3 4 5 6\n4 5 6 7\n", [("1", "2"), ("2", "3"), ("3", "4"), ("4", "5")]),
-        ("1 2 1 5\n2 3 1 6\n3 4 0 7\n4 1 1 8\n", [("1", "2"), ("1", "4"), ("2", "3"), ("3", "4")]),
         ("0 1 0\n1 0 1\n0 1 0\n", [("0", "1"), ("1", "2")]),
         ("source,target\n", []),
         ("user1,user2\nuser3,user4\n", [("user1", "user2"), ("user3", "user4")]),
@@ -142,7 +141,7 @@ def test_any_quoted_names_are_read_in_full(tmp_path_factory, rows, sep):
     csv.writer(text, delimiter=sep, quoting=csv.QUOTE_ALL).writerows([("Source", "Target"), *rows])
     path = tmp_path_factory.getbasetemp() / "quoted.csv"
     path.write_bytes(text.getvalue().encode("utf-8"))
-    graph = read_graph(path)
+    graph = read_graph(path, layout="links")
     assert set(graph.node_names) == {name for row in rows for name in row}
     assert graph.n_links == len({frozenset(row) for row in rows if row[0] != row[1]})
 
@@ -164,7 +163,7 @@ def test_every_change_is_reported(write):
 def test_look_alikes_are_pointed_out(write):
     nodes = write("nodes.csv", "id,club\nAnn,Judo\nBo,judo\nCy,NA\n")
     summary = str(read_graph(write("l.csv", LINKS + "ann,Bo\n"), nodes=nodes, label="club"))
-    assert "'Ann', 'ann'" in summary and "case: 'judo'" in summary and "class: 'NA'" in summary
+    assert "'Ann', 'ann'" in summary and "case: 'judo'" in summary and "unknown: 'NA'" in summary
 
 
 def test_gephi_tables(write):
@@ -285,9 +284,13 @@ def test_the_bundled_tables_read_as_the_data_set():
 @pytest.mark.parametrize(
     ("content", "message", "remedy"),
     [
-        ("cat,dog\nhen,fox\n", "header=True or header=False", {"header": False}),
+        ("cat,dog\nhen,fox\n", "header=True.*2 nodes.*header=False.*4 nodes", {"header": False}),
         ("Term, year\nwho,whom\ncat,dog\nhen,fox\n", "header=", {"header": 1}),
-        ("p,q,r\n1,2,3\n2,3,1\n", "source= and target=", {"source": "Q", "target": 2}),
+        (
+            "p,q,r\n1,2,3\n2,3,1\n2,3,1\n1,2,3\n",
+            "source='q', target='r'",
+            {"source": "Q", "target": 2},
+        ),
         (
             "from,to\nZoë,Bo\nBo,Cy\n".encode("cp1252"),
             "not UTF-8.*encoding=",
@@ -303,7 +306,7 @@ def test_the_bundled_tables_read_as_the_data_set():
 )
 def test_the_message_names_the_argument_that_settles_it(write, content, message, remedy):
     path = write("links.csv", content)
-    with pytest.raises(ValueError, match=message):
+    with pytest.raises(Question, match=f"(?s){message}"):
         read_graph(path)
     assert read_graph(path, **remedy).n_links == 2
 
@@ -316,8 +319,8 @@ def test_the_message_names_the_argument_that_settles_it(write, content, message,
         ("l.csv", LINKS + "Bo;Di\n", "Row 6 .* not a link"),
         ("l.csv", 'source,target,note\nAl,Bo,"hi\nBo,Cy,x\n', "Row 2 .* quotation mark"),
         ("l.csv", 'source,target\n"Al,Bo\nBo",Cy\n', "Row 2 .* quotation mark"),
-        ("l.txt", "Ann Lee Bo\nBo Cy\nCy Di\n", "Row 1 .* 3 cells"),
-        ("l.txt", "1 2 3 4\n2 3 4\n3 4\n", "one link a row"),
+        ("l.txt", "Ann Lee Bo\nBo Cy\nCy Di\nBo Di\n", "Row 1 .* 3 cells"),
+        ("l.txt", "1 2 3 4\n1 3 4\n3 4\n", 'layout="neighbours"'),
         ("l.csv", "target,weight,since\nBo,1,May\n", "source= and target="),
         ("l.csv", "source,target\nBo,\nCy,\n", "No row .* has both"),
         ("l.pkl", b"\x80\x04.", "not read"),
@@ -376,3 +379,26 @@ def test_user_one_is_not_item_one(tmp_path):
         ["movie 1", "user 2"],
         ["movie 2", "user 1"],
     ]
+
+
+def test_nodexl(tmp_path):
+    own = ["Dynamic Filter", "Add Your Own Columns Here"]
+    edges = [
+        [None, None, "Visual Properties", None, "Other"],
+        ["Vertex 1", "Vertex 2", "Color", *own],
+    ]
+    vertices = [
+        [None, "Visual Properties", None, "Other"],
+        ["Vertex", "Color", "Size", *own, "club"],
+    ]
+    vertices += [[n, c, 2, None, None, k] for n, c, k in zip("abcd", "rgrg", "xyxy", strict=True)]
+    sheets = {"Edges": [*edges, ["a", "b"], ["b", "c"]], "Vertices": vertices}
+    sheets |= {"Group Vertices": [["Group", "Vertex"]], "Group Edges": [["Group 1", "Group 2"]]}
+    graph = read_graph(workbook(tmp_path / "book.xlsx", **sheets))
+    assert (graph.n_nodes, graph.n_links) == (4, 2)
+    assert graph.attribute_names.tolist() == ["club=x", "club=y"]
+
+
+def test_origin_names_the_files_and_the_label(write):
+    graph = read_graph(write("l.csv", LINKS), nodes=write("n.csv", NODES), label="CLUB")
+    assert graph.origin == {"links": "l.csv", "nodes": "n.csv", "label": "club"}

@@ -9,8 +9,7 @@ import ipywidgets as widgets
 from helpers.core.graph import Graph
 from helpers.core.resources import bundled_folder
 from helpers.core.summary import as_html, summary_html
-from helpers.files.reader import read_graph, read_tables
-from helpers.files.sources import Sources
+from helpers.files.reader import Reader, read_graph
 
 EXAMPLE = "(the bundled example)"
 NO_LABEL = ("(only links)", None)
@@ -72,7 +71,8 @@ class GraphPicker:
             if new_files:
                 chosen = "smoking" if typed[1] == EXAMPLE else self.label.value
                 self.label.options = [NO_LABEL]
-                _, table, given = read_tables(Sources(), links, nodes or None)
+                reader = Reader(links, nodes or None)
+                given, table = reader.read().origin.get("label"), reader.node_columns
                 self.label.options = [NO_LABEL, *((str(heading), heading) for heading in table)]
                 self.label.value = given or (chosen if chosen in table else None)
             self._outcome = read_graph(links, nodes=nodes or None, label=self.label.value)
