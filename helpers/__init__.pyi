@@ -11,6 +11,7 @@ from .core.metrics import link_metrics as link_metrics
 from .core.metrics import mean_interval as mean_interval
 from .core.metrics import paired_interval as paired_interval
 from .core.metrics import ranking_metrics as ranking_metrics
+from .core.questions import Question as Question
 from .core.splits import future_pairs as future_pairs
 from .core.splits import split_labels as split_labels
 from .core.splits import split_links as split_links

@@ -84,8 +84,8 @@ def are_dates(cells: Any) -> bool:
 def read_dates(cells: np.ndarray, heading: str, dayfirst: bool | None) -> np.ndarray:
     """Text as dates, NaT where there is none. One with an offset from UTC is moved to UTC.
 
-    >>> read_dates(np.array(["4/15/04 2:56 PM", "3 May 2004"], object), "sent", None).astype(str)
-    array(['2004-04-15T14:56:00.000000', '2004-05-03T00:00:00.000000'], ...)
+    >>> print(read_dates(np.array(["4/15/04 2:56 PM", "3 May 2004"], object), "sent", None))
+    ['2004-04-15T14:56:00.000000' '2004-05-03T00:00:00.000000']
     """
     is_iso = np.array([cell[4:5] == "-" for cell in cells], bool)
     iso = pd.to_datetime(np.where(is_iso, cells, ""), format="ISO8601", utc=True, errors="coerce")

@@ -85,7 +85,7 @@ def likely_ends(table: pd.DataFrame) -> list[list[Any]]:
         return [[heading for heading in rest if [heading] in kinds]]
     if [plain(h) for h in rest if plain(h) in set("ijuv")] in (["i", "j"], ["u", "v"]):
         return [[h for h in rest if plain(h) in set("ijuv")]]
-    pairs = [list(pair) for pair in combinations(rest if len(rest) > 1 else filled, 2)]
+    pairs = [list(pair) for pair in combinations(rest if len(rest) > 2 else filled, 2)]
     words = [heading for heading in rest if not are_numbers(cells[heading])]
     sharing = [[p, q] for p, q in pairs if cells[p] & cells[q]]
     first_two = pairs[0] if pairs else []

@@ -80,7 +80,7 @@ def test_weights_add_up_and_direction_is_kept_on_request(write):
 def test_columns_without_headings(write):
     graph = read_graph(write("l.txt", "7 8 5 1262304000\n8 9 1 1262304060\n7 9 2 1262304000\n"))
     assert (graph.rows.weights.tolist(), graph.rows.ages.tolist()) == ([5, 1, 2], [60, 0, 60])
-    rising = write("l.txt", "".join(f"{k % 4} {(k + 1) % 4} {50 + k}\n" for k in range(12)))
+    rising = write("l.txt", "".join(f"{1 + k % 4} {1 + (k + 1) % 4} {50 + k}\n" for k in range(12)))
     with pytest.raises(Question, match="times or weights"):
         read_graph(rising)
     assert read_graph(rising, time=2).has_times and not read_graph(rising, weight=2).has_times
