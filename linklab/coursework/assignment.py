@@ -12,10 +12,12 @@ from nbgrader import preprocessors, utils
 from nbgrader.nbgraderformat import MetadataValidator
 
 from helpers.core.resources import bundled_folder
+from linklab.copies.moved import rewrite_cells
 
 FORMAT = 1  # of handouts, and so of submissions
 ID_LINE = re.compile(r"^student_id[ \t]*=(?!=)[ \t]*(.*)$", re.MULTILINE)
 MARKER = re.compile(r"^\W*(BEGIN|END)[ _]*(SOLU|HIDDEN|MARK ?SCHEME)", re.MULTILINE | re.IGNORECASE)
+HEADING = re.compile(r"^#{2,6} +(.+?)(?: *\([\d.]+ (?:point|mark).*\))? *$", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,7 @@ class Cell:
     source: str  # with solutions, hidden tests and rubrics
     public: str  # as handed out
     is_code: bool
+    heading: str  # of its section, without the points
 
     @property
     def title(self) -> str:
@@ -43,6 +46,7 @@ class Assignment:
     path: Path
     cells: list[Cell]
     handout: NotebookNode
+    takes_files: bool  # whether students hand in data beside the notebook
 
     @property
     def questions(self) -> dict[str, float]:
@@ -60,6 +64,18 @@ class Assignment:
     @property
     def written(self) -> list[Cell]:
         return [cell for cell in self.cells if cell.kind == "written" and cell.points]
+
+    def title(self, name: str) -> str:
+        """What the handout calls a cell's question: the heading above it.
+
+        A name is added where questions share a heading, and stands alone where there is none.
+        """
+        cell = next((cell for cell in self.cells if cell.name == name), None)
+        if cell is None or not cell.heading:
+            return name
+        rivals = {each.question for each in self.cells if each.heading == cell.heading}
+        is_shared = len(rivals & set(self.questions)) > 1
+        return f"{cell.heading} ({cell.question})" if is_shared else cell.heading
 
     def tests(self, question: str) -> list[Cell]:
         tests = [cell for cell in self.cells if cell.kind == "test" and cell.points]
@@ -84,6 +100,9 @@ def load_assignment(name: str) -> Assignment:
     try:
         source = nbformat.v4.upgrade(nbformat.reads(path.read_text(encoding="utf-8-sig"), 4))
         MetadataValidator().validate_nb(source)
+        code = [cell for cell in source.cells if cell.cell_type == "code"]
+        for cell, text in zip(code, rewrite_cells([cell.source for cell in code]), strict=True):
+            cell.source = text
         handout = _without_secrets(source)
     except (ValueError, RuntimeError, AttributeError, jsonschema.ValidationError) as error:
         raise ValueError(f"{path} is not a valid assignment: {error}".splitlines()[0]) from error
@@ -103,7 +122,8 @@ def load_assignment(name: str) -> Assignment:
         or re.search(r"(?m)^\s*[^#\s]", cell.public)
     ]
     handout.metadata.linklab = {"format": FORMAT, "assignment": path.stem}
-    return Assignment(path.stem, path, cells, handout)
+    takes_files = bool(source.metadata.get("linklab", {}).get("takes_files"))
+    return Assignment(path.stem, path, cells, handout, takes_files)
 
 
 def _without_secrets(source: NotebookNode) -> NotebookNode:
@@ -142,7 +162,7 @@ def _name(cell: NotebookNode) -> str:
 
 
 def _classify(source: NotebookNode, handout: NotebookNode) -> list[Cell]:
-    cells, last_answer = [], ""
+    cells, last_answer, heading = [], "", ""
     for cell, public in zip(source.cells, handout.cells, strict=True):
         is_code = cell.cell_type == "code"
         name = question = _name(cell)
@@ -155,6 +175,8 @@ def _classify(source: NotebookNode, handout: NotebookNode) -> list[Cell]:
             kind = "given" if utils.is_locked(cell) or ID_LINE.search(cell.source) else "code"
         else:
             kind = "text"
+            heading = [heading, *HEADING.findall(public.source)][-1]
         points = float(cell.metadata.nbgrader.points) if utils.is_grade(cell) else 0
-        cells.append(Cell(kind, name, question, points, cell.source, public.source, is_code))
+        texts = cell.source, public.source
+        cells.append(Cell(kind, name, question, points, *texts, is_code, heading))
     return cells

@@ -5,6 +5,7 @@ import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 
+from linklab.coursework import canvas, moodle
 from linklab.coursework.personal import id_key
 from linklab.coursework.tables import heading_key, read_table
 
@@ -16,43 +17,61 @@ ID_HEADINGS = [
     r"identifier|e ?mail( address)?",
 ]
 SAFE_ID = re.compile(r"(?!(con|prn|aux|nul|com\d|lpt\d)(\.|$))\w([\w.@+' -]{0,98}\w)?", re.I)
-NOT_STUDENTS = {"points possible", "student test", "test student"}  # rows that Canvas adds
 
 
 @dataclass(frozen=True)
 class Student:
     id: str
     name: str
-    row: dict[str, str]  # as it stands in the roster
-
-    @property
-    def columns(self) -> dict[str, str]:
-        return {heading_key(heading): cell for heading, cell in self.row.items()}
+    row: list[str]  # as it stands in the roster
+    number: str = ""  # by which Canvas or Moodle names their files
 
 
-def name_key(name: str) -> str:
+@dataclass(frozen=True)
+class Roster:
+    students: list[Student]
+    header: list[str]
+    id_column: str
+    canvas_points: list[str] | None = None  # the row of points possible, in a Canvas export
+    worksheet: moodle.Worksheet | None = None
+
+
+def name_words(name: str) -> frozenset[str]:
     """A name without its case, punctuation and word order."""
-    name = re.sub("['’]", "", unicodedata.normalize("NFC", name))
-    return " ".join(sorted(heading_key(name).split()))
+    return frozenset(heading_key(re.sub("['’]", "", unicodedata.normalize("NFC", name))).split())
 
 
-def read_roster(path: Path, id_column: str | None = None) -> list[Student]:
+def read_roster(path: Path, id_column: str | None = None) -> Roster:
     """The students in order. Ids that are missing, repeated or unsafe are reported together."""
     wanted = [re.escape(heading_key(id_column))] if id_column else ID_HEADINGS
-    header, rows = read_table(
-        path, lambda keys: any(re.fullmatch(p, k) for p in wanted for k in keys)
-    )
+    table = read_table(path, moodle.could_be_header)
+    worksheet = moodle.read_worksheet(table, path.name)
+    if not worksheet:
+        table = read_table(path, lambda keys: any(re.fullmatch(p, k) for p in wanted for k in keys))
+    header, rows, points = table.header, table.below, None
     if not header:
         header = _header_of_bare_ids(path, list(rows.values()), id_column)
     keys = [heading_key(heading) for heading in header]
+    if canvas.is_export(header):
+        labelled = (row for row in table.rows.values() if heading_key(row[0]) == "points possible")
+        points = next(labelled, [""] * len(header))
+        rows = {
+            number: row
+            for number, row in table.rows.items()
+            if canvas.is_student(dict(zip(keys, row, strict=False)))
+        }
+        wanted = wanted if id_column else ["sis login id", *wanted]
+    elif worksheet and not id_column:
+        wanted = _moodle_ids(worksheet, keys, list(rows.values()))
     column = _id_column(path, header, list(rows.values()), wanted)
     students, faults = [], []
     first_rows: dict[str, int] = {}
     for number, row in rows.items():
         id, name = row[column], _name({**dict(zip(keys, row, strict=False)), keys[column]: ""})
-        is_from_canvas = "sis user id" in keys
-        if is_from_canvas and (heading_key(row[0]) in NOT_STUDENTS or not any(row[:3])):
-            continue
+        if worksheet:
+            students.append(Student(id, row[1], row, moodle.PARTICIPANT.sub(r"\2", row[0])))
+        else:
+            students.append(Student(id, name, row, row[keys.index("id")] if points else ""))
         if not id:
             faults.append(f"row {number} has no id")
         elif not SAFE_ID.fullmatch(id):
@@ -61,7 +80,6 @@ def read_roster(path: Path, id_column: str | None = None) -> list[Student]:
             faults.append(f"row {number}: {id!r} was saved as a number; format the ids as text")
         elif first_rows.setdefault(id_key(id), number) != number:
             faults.append(f"row {number}: {id!r} is repeated from row {first_rows[id_key(id)]}")
-        students.append(Student(id, name, dict(zip(header, row, strict=False))))
     if faults:
         more = [f"and {len(faults) - 20} more"] if len(faults) > 20 else []
         advice = (
@@ -70,7 +88,17 @@ def read_roster(path: Path, id_column: str | None = None) -> list[Student]:
         raise ValueError("\n  ".join([advice, *faults[:20], *more]))
     if not students:
         raise ValueError(f"{path.name} lists no students.")
-    return students
+    return Roster(students, header, header[column], points, worksheet)
+
+
+def _moodle_ids(worksheet: moodle.Worksheet, keys: list[str], rows: list[list[str]]) -> list[str]:
+    """Patterns for the heading of a worksheet's ids: an ID number, or else the email address."""
+    filled = [place for place in worksheet.identities if any(row[place] for row in rows)]
+    distinct = [place for place in filled if len({row[place] for row in rows}) > len(rows) / 2]
+    emails = [place for place in distinct if all("@" in row[place] for row in rows)]
+    others = [place for place in distinct if place not in emails]
+    known = [place for place in others if re.fullmatch(ID_HEADINGS[0], keys[place])]
+    return ["|".join(re.escape(keys[place]) for place in known or others or emails or [0])]
 
 
 def _header_of_bare_ids(path: Path, rows: list[list[str]], id_column: str | None) -> list[str]:

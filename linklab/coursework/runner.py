@@ -1,5 +1,6 @@
 """Run a submission's cells in a process of their own, within limits of time and memory."""
 
+import builtins
 import json
 import os
 import shutil
@@ -7,9 +8,11 @@ import signal
 import subprocess
 import sys
 import time
+from collections.abc import Mapping
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Event
@@ -18,21 +21,32 @@ import matplotlib.font_manager
 import psutil
 
 from linklab.coursework.submission import Step
+from linklab.coursework.surroundings import environment, visible_files
 
 TIMEOUT, MEMORY, CRASH, NOT_RUN = "timed out", "out of memory", "crashed", "not run"
 MAX_FAULTS = 15  # cells that hang or crash before the rest of a notebook is given up
 GRACE = 2  # seconds in which an interrupted cell must stop
+MAX_REPLY = 50_000_000  # bytes
 
 
 @dataclass(frozen=True)
 class Limits:
     seconds: float  # for one cell
     megabytes: float
+    trust: bool = False  # whether to run without confinement
+    private: tuple[Path, ...] = ()  # kept from view, even if they lie among Python's files
     stop: Event = field(default_factory=Event)  # set when the instructor presses Ctrl-C
 
+    @cached_property
+    def visible(self) -> dict[str, list[str]]:
+        return visible_files(self.private)
 
-def run_steps(steps: list[Step], limits: Limits) -> list[dict]:
-    """Each step's outcome. After a crash, a new process replays the cells before it."""
+
+def run_steps(steps: list[Step], limits: Limits, files: Mapping[str, Path] = {}) -> list[dict]:
+    """Each step's outcome, with copies of the files at hand under their names.
+
+    After a crash, a new process replays the cells before it.
+    """
     outcomes: list[dict] = []
     faults: set[int] = set()
     hung: set[str] = set()  # questions
@@ -40,6 +54,8 @@ def run_steps(steps: list[Step], limits: Limits) -> list[dict]:
         with TemporaryDirectory(prefix="linklab-", ignore_cleanup_errors=True) as scratch:
             worker = Worker(Path(scratch), limits)
             try:
+                for name, path in files.items():
+                    shutil.copyfile(path, Path(scratch, "work", name))
                 for number, step in enumerate(steps):
                     if number in faults:
                         continue
@@ -56,6 +72,8 @@ def run_steps(steps: list[Step], limits: Limits) -> list[dict]:
                             break
             finally:
                 worker.close()
+    if limits.stop.is_set():  # what looks like a crash may have been the Ctrl-C
+        raise KeyboardInterrupt
     return outcomes + [{"error": NOT_RUN}] * (len(steps) - len(outcomes))
 
 
@@ -71,20 +89,27 @@ class Worker:
         self.process = psutil.Popen(
             [sys.executable, "-P", "-X", "utf8", "-m", "linklab.coursework.worker"],
             cwd=scratch / "work",
-            env=_environment(scratch),
+            env=environment(scratch),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
-            start_new_session=True,  # or Ctrl-C would be recorded as the student's crash
+            # Out of reach of Ctrl-C, on POSIX and Windows: it would pass for the student's crash.
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
-        if self._watch(self._send("private", ""), 60):
+        try:
+            rules = None if limits.trust else {**limits.visible, "scratch": str(scratch)}
+            if fault := self._watch(self._send(rules, ["private", ""]), 60):
+                advice = "Raise --memory-limit." if fault == MEMORY else "Install Link Lab again."
+                raise ValueError(f"The Python that runs submissions {fault} as it began. {advice}")
+        except BaseException:
             self.close()
-            raise ValueError("Python could not start within the limits. Raise --memory-limit.")
+            raise
 
     def run(self, step: Step, seconds: float) -> dict:
         # Our own set-up pays for the imports, so a tight limit on students does not bind it.
         seconds = max(seconds, 60) if step.role == "private" else seconds
-        reply = self._send(step.role, step.code)
+        reply = self._send([step.role, step.code])
         fault = self._watch(reply, seconds)
         if fault is None and reply.result().get("error") != "MemoryError":
             return reply.result()
@@ -95,11 +120,11 @@ class Worker:
                 self.is_usable = self._watch(reply, GRACE) is None
         return {"error": fault or MEMORY}
 
-    def _send(self, role: str, code: str) -> Future:
+    def _send(self, *messages: object) -> Future:
         def exchange() -> dict:
-            self.process.stdin.write(json.dumps([role, code]).encode() + b"\n")
+            self.process.stdin.write("".join(json.dumps(each) + "\n" for each in messages).encode())
             self.process.stdin.flush()
-            return dict(json.loads(self.process.stdout.readline()))
+            return _checked(json.loads(self.process.stdout.readline(MAX_REPLY)))
 
         return self.reader.submit(exchange)
 
@@ -148,15 +173,12 @@ class Worker:
         self.reader.shutdown(wait=False)
 
 
-def _environment(scratch: Path) -> dict[str, str]:
-    """What Python needs, and nothing else of the instructor's."""
-    folders = ["HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP", "MPLCONFIGDIR", "IPYTHONDIR"]
-    threads = ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"]
-    return {
-        **dict.fromkeys(folders, str(scratch)),
-        **dict.fromkeys([*threads, "LINKLAB_QUIET", "PYTHONHASHSEED"], "1"),
-        **{name: os.environ[name] for name in ["SYSTEMROOT", "LINKLAB_DATA"] if name in os.environ},
-        "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.defpath]),
-        "PYTHONPATH": os.pathsep.join(str(Path(folder).resolve()) for folder in sys.path if folder),
-        "MPLBACKEND": "module://matplotlib_inline.backend_inline",
-    }
+def _checked(reply: dict) -> dict:
+    """The parts of a reply that make sense. The student's code could have written any of it."""
+    kinds = {"error": str, "line": int, "points": float, "printed": str, "warned": bool}
+    outcome = {key: reply[key] for key in kinds if isinstance(reply.get(key), kinds[key])}
+    if "error" in reply and not hasattr(builtins, outcome.get("error", "")):
+        outcome["error"] = "Exception"
+    if "figures" in reply:
+        outcome["figures"] = [f"data:image/png;base64,{png}" for png in reply["figures"]]
+    return outcome

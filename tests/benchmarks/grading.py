@@ -2,8 +2,9 @@
 
     python tests/benchmarks/grading.py [SIZE] [ASSIGNMENT]
 
-Every 30 students hold each fault once; the others hand in the solution. Time and memory are those
-of the `linklab grade` command, with its default limits and two jobs.
+Every 30 students hold each fault once; the others hand in the solution, so nearly all are held as
+copies. Time and memory are those of the `linklab grade` command, with its
+default limits and two jobs.
 """
 
 import csv
@@ -19,6 +20,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import psutil
+
+from linklab.coursework.confinement import is_available
 
 LINKLAB = [sys.executable, "-c", "from linklab.command import main; exit(main())"]
 LOOP = "while True:\n    pass"
@@ -69,7 +72,8 @@ def solved(handout, source):
     notebook = deepcopy(handout)
     solutions = {c["id"]: c["source"] for c in source["cells"] if grading(c).get("solution")}
     for cell in notebook["cells"]:
-        cell["source"] = "".join(solutions.get(cell["id"], cell["source"]))
+        text = "".join(solutions.get(cell["id"], cell["source"]))
+        cell["source"] = re.sub(r"(?m)^ *(###|===) (BEGIN|END) .*\n?", "", text)
     return notebook
 
 
@@ -169,6 +173,7 @@ def main(size="30", name="generator"):
             handout = json.loads((handouts / student / f"{name}.ipynb").read_bytes())
             hand_in(fault, handout, source, work / student / f"{name}.ipynb")
         command = [*LINKLAB, "grade", name, work, "--roster", roster, "--out", out, "--jobs", "2"]
+        command += [] if is_available() else ["--trust"]
         before = sum(os.times()[2:4])
         seconds, alone, together = measure(command)
         processor = sum(os.times()[2:4]) - before

@@ -3,12 +3,15 @@
 import csv
 import json
 import runpy
+from copy import deepcopy
 from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 
 from linklab.command import main
+from linklab.coursework import runner
+from linklab.coursework.confinement import is_available
 
 MOCK = SimpleNamespace(**runpy.run_path(str(Path(__file__).parents[1] / "benchmarks/grading.py")))
 
@@ -60,7 +63,7 @@ class Course:
         assert (
             self.run("assign", self.name, "--roster", self.roster, "--out", self.folder / "to") == 0
         )
-        paths = [next((self.folder / "to" / student).iterdir()) for student in students]
+        paths = [next((self.folder / "to" / student).glob("*.ipynb")) for student in students]
         return [json.loads(path.read_bytes()) for path in paths]
 
     def hand_in(self, name, handout, **changes):
@@ -77,6 +80,7 @@ class Course:
         return path
 
     def command(self, *options):
+        options += () if is_available() else ("--trust",)
         return ["grade", self.name, self.work, "--roster", self.roster, "--out", self.out, *options]
 
     def grade(self, *options):
@@ -86,6 +90,23 @@ class Course:
     def table(self, name):
         with (self.out / name).open(encoding="utf-8-sig", newline="") as file:
             return list(csv.DictReader(file))
+
+    def mark(self, student, question, **cells):
+        """Type in a row of marks.csv, adding it if need be."""
+        rows = self.table("marks.csv")
+        row = next((r for r in rows if (r["student"], r["question"]) == (student, question)), None)
+        if row is None:
+            rows.append(row := {"student": student, "question": question})
+        row.update(cells)
+        with (self.out / "marks.csv").open("w", encoding="utf-8", newline="") as file:
+            writer = csv.DictWriter(file, list(rows[0]))
+            writer.writeheader()
+            writer.writerows(rows)
+
+    def batch(self, name):
+        """Start another folder of submissions."""
+        self.work = self.folder / name
+        self.work.mkdir(exist_ok=True)
 
     def page(self, name):
         return (self.out / f"{name}.html").read_text(encoding="utf-8")
@@ -98,3 +119,22 @@ class Course:
 @pytest.fixture
 def course(tmp_path):
     return Course(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def outcomes_by_code():
+    return {}
+
+
+@pytest.fixture
+def quick(monkeypatch, outcomes_by_code):
+    """Run the same code once in the whole session, for tests of what happens after the run."""
+    run_steps = runner.run_steps
+
+    def remembered(steps, *arguments):
+        key = tuple((step.role, step.code) for step in steps)
+        if key not in outcomes_by_code:
+            outcomes_by_code[key] = run_steps(steps, *arguments)
+        return deepcopy(outcomes_by_code[key])
+
+    monkeypatch.setattr(runner, "run_steps", remembered)

@@ -12,6 +12,7 @@ import pytest
 
 from linklab import lessons
 from linklab.coursework.assignment import load_assignment, with_id
+from linklab.coursework.confinement import is_available
 from linklab.coursework.results import earned
 from linklab.coursework.runner import Limits, run_steps
 from linklab.coursework.submission import Step
@@ -129,7 +130,7 @@ def failures(assignment, attempts, student="s002"):
         ]
         steps += [Step("own", "", code)]
         steps += [Step("test", test.name, test.source) for test in assignment.tests(question)]
-    ran = list(zip(steps, run_steps(steps, Limits(60, 2000)), strict=True))
+    ran = list(zip(steps, run_steps(steps, Limits(60, 2000, not is_available())), strict=True))
     assert not [step.code for step, outcome in ran if step.role != "test" and "error" in outcome]
     outcomes = (outcome for step, outcome in ran if step.role == "test")
     return [

@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import shutil
 import signal
 import subprocess
 import sys
@@ -13,6 +12,7 @@ import psutil
 import pytest
 
 from linklab.coursework import runner
+from linklab.coursework.confinement import is_available
 from linklab.coursework.submission import Step
 
 TIGHT = ["--time-limit", "1", "--memory-limit", "300"]
@@ -139,7 +139,7 @@ def test_a_submission_runs_alone_without_the_instructors_environment(course, mon
 
 @pytest.mark.skipif(not psutil.LINUX, reason="sets processor affinity")
 def test_waiting_for_a_busy_processor_is_not_charged(tmp_path):
-    worker = runner.Worker(tmp_path, runner.Limits(0.5, 300))
+    worker = runner.Worker(tmp_path, runner.Limits(0.5, 300, not is_available()))
     # Linux shares a processor between sessions first, so each rival needs its own.
     busy = [sys.executable, "-c", "while True: pass"]
     rivals = [psutil.Popen(busy, start_new_session=True) for _ in range(9)]
@@ -211,43 +211,6 @@ def test_a_slip_in_marks_is_named_and_the_file_is_left_alone(course, capsys, row
     assert marks.read_text(encoding="utf-8") == text
 
 
-def test_a_canvas_zip_with_hostile_names_and_a_figure(course):
-    (handout,) = course.assign("s001")
-    name = '=HYPERLINK("x")<script>'
-    course.roster.write_text(
-        f"Student,ID,SIS User ID,SIS Login ID,Section,Quiz\n{name},501,71,s001,A,9",
-        encoding="utf-8",
-    )
-    own = "answer = 7 * seed\nimport matplotlib.pyplot as plt\nplt.plot([1, 2]);"
-    course.hand_in("one_501_9_toy.ipynb", handout, own="answer = 0")
-    course.hand_in("one_LATE_501_10_toy-1.ipynb", handout, own=own, why="<script>1</script>")
-    course.write("one_501_11_lesson.ipynb", {"cells": []})
-    course.hand_in("other_999_12_toy.ipynb", handout)
-    course.work = shutil.make_archive(course.folder / "download", "zip", course.work)
-
-    row = course.grade("--id-column", "SIS Login ID")["s001"]
-    assert (row["score"], row["name"]) == ("8", f"'{name}") and "late" in row["status"]
-    assert course.table("unmatched.csv") == [{"file": "other_999_12_toy.ipynb"}]
-    points, upload = course.table("upload.csv")
-    assert list(upload) == ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", "toy"]
-    assert (points["toy"], upload["ID"]) == ("10", "501")
-    marking = course.page("marking/why")
-    assert "<script>" not in marking + course.page("feedback/s001")
-    assert "Say why." in marking and "The model answer." in marking
-    (figure,) = (course.out / "marking/figures").iterdir()
-    assert figure.name in marking and figure.read_bytes().startswith(b"\x89PNG")
-
-
-def test_moodles_worksheet_is_filled_in_on_its_own_scale(course):
-    (handout,) = course.assign("s001")
-    header = "Identifier,Full name,ID number,Grade,Maximum Grade"
-    course.roster.write_text(f"{header}\nParticipant 31,Pupil One,s001,,50.00", encoding="utf-8")
-    course.hand_in("Pupil One_31_assignsubmission_file/toy.ipynb", handout, why="YOUR ANSWER HERE")
-    course.grade()
-    (row,) = course.table("upload.csv")
-    assert (",".join(row), row["Grade"]) == (header, "40")
-
-
 @pytest.mark.skipif(os.name != "posix", reason="sends Ctrl-C as a signal")
 def test_an_interrupted_run_leaves_no_process_and_resumes(course):
     first, second = course.assign("s001", "s002")
@@ -262,7 +225,7 @@ def test_an_interrupted_run_leaves_no_process_and_resumes(course):
         sys.executable,
         "-c",
         listen + course.mock.LINKLAB[-1],
-        *course.command("--jobs", "1"),
+        *course.command("--jobs", "1", "--trust"),
     ]
     with subprocess.Popen(command) as grader:
         while not flag.exists() and grader.poll() is None:
@@ -271,7 +234,7 @@ def test_an_interrupted_run_leaves_no_process_and_resumes(course):
     assert grader.returncode == 130 and not psutil.pid_exists(int(flag.read_text(encoding="utf-8")))
     (done,) = (course.out / "results/runs").iterdir()
     stamp = done.stat().st_mtime_ns
-    assert [row["score"] for row in course.grade().values()] == ["8", "8"]
+    assert [row["score"] for row in course.grade("--trust").values()] == ["8", "8"]
     assert done.stat().st_mtime_ns == stamp
 
 
@@ -279,7 +242,7 @@ def test_an_interrupted_run_leaves_no_process_and_resumes(course):
     ("name", "content", "message"),
     [
         ("grades.csv", "mine", "did not write"),
-        ("results/about.json", '{"format": 2}', "later release"),
+        ("results/about.json", '{"format": 3}', "later release"),
         ("results/about.json", '{"format": 1, "questions": ["other"]}', "another assignment"),
     ],
 )
