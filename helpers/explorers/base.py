@@ -173,9 +173,11 @@ class Explorer:
         self.build(self.figure)
         self._frames, self._pixels = Frames(self.figure), np.empty(0)
         self.pointer, self._is_built = Pointer(self.figure), True
-        for target in targets(self.figure) if self.data and self.graph else ():
-            if not len(target.who):
-                target.who = self.graph.display_names
+        if self.data and self.graph:
+            shown = self.graph.display_names
+            for target in targets(self.figure):
+                if target.who is None:
+                    target.who = self.graph.node_names if shown is None else shown
 
     def _draw_without_blanks(self) -> dict[str, Any]:
         plugins = {k: v if k in self._blank else self._guarded[k] for k, v in self.plugins.items()}

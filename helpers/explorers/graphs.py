@@ -40,12 +40,20 @@ class Data:
             elif graph.n_nodes < whole.n_nodes:
                 reasons += ["those with a label"]
         if self.most_nodes and graph.n_nodes > self.most_nodes:
-            graph = graph.subgraph(np.sort(sample_nodes(graph, self.most_nodes)))
+            graph = _sample(graph, self.most_nodes, graph.n_classes if self.classes else 0)
             reasons += ["a few neighbourhoods"]
         if not graph.n_links:
             raise ValueError("This explorer needs a graph with links among the nodes it shows.")
         share = f"The picture and its numbers cover {graph.n_nodes:,} of {whole.n_nodes:,} nodes"
         return graph, f"{share}: {' in '.join(reasons[::-1])}." if reasons else ""
+
+
+def _sample(graph: Graph, size: int, n_classes: int) -> Graph:
+    """A few neighbourhoods, and the best-linked node of any class that they would leave out."""
+    nodes = sample_nodes(graph, size)
+    missing = np.setdiff1d(np.arange(n_classes), graph.labels[nodes[: size - n_classes]])
+    hubs = [int(np.argmax((graph.labels == label) * (graph.degrees + 1))) for label in missing]
+    return graph.subgraph(sorted(list(dict.fromkeys([*hubs, *nodes]))[:size]))
 
 
 def _labelled(graph: Graph, most: int) -> Graph:

@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable
+from contextlib import suppress
 from functools import wraps
 from typing import Any
 
@@ -33,6 +34,9 @@ def guard(plugin: Any, keyword: str) -> Any:
             result = ...
         if is_blank(result):
             raise Blank(keyword)
+        if isinstance(result, list):  # an exercise's check accepts a list for an array
+            with suppress(ValueError):  # unless it is ragged
+                return np.asarray(result)
         return result
 
     if not inspect.isfunction(plugin):

@@ -14,7 +14,7 @@ class Target:
 
     noun = "a node"  # for the hint under the picture
     reach = 18.0  # how near an item the pointer must come, in pixels
-    who: Any = ()  # a name for each node
+    who: Any = None  # a name for each node
 
     def __init__(self, axes: Axes) -> None:
         self.axes = axes
@@ -30,7 +30,7 @@ class Target:
 
     def name(self, noun: str, number: int, count: int) -> str:
         """What to call one of `count` nodes."""
-        name = str(self.who[number]) if len(self.who) == count else str(number)
+        name = str(self.who[number] if np.shape(self.who) == (count,) else number)
         return f"{noun} {number}" if name == str(number) else f"{noun} {number} (“{name}”)"
 
 

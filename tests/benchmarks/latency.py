@@ -1,7 +1,8 @@
 """From slider to picture in real JupyterLab: python -m tests.benchmarks.latency [NAME ...]
 
-Times run from the key press to the browser's loading of the new picture. Name some explorers to
-time only those. With no names it times them all, the ratio to `interact`, and the memory.
+Times run from the key press or click to the browser's loading of the new picture, and from a move
+of the mouse to the tip. Name some explorers to time only those.
+With no names it times them all, the ratio to `interact`, and the memory.
 """
 
 import sys
@@ -11,8 +12,11 @@ from statistics import median
 
 import psutil
 
+from helpers.explorers import Pairs
+from helpers.plots import Network
+from helpers.plots.targets import targets
 from linklab.lessons import all_explorers
-from tests.browser.driver import PATIENCE, drag, jupyterlab, write_notebook
+from tests.browser.driver import PATIENCE, drag, jupyterlab, place_of, write_notebook
 
 # The same picture both ways. Its data are computed beforehand, so that only drawing is timed.
 PICTURE = """
@@ -61,13 +65,14 @@ def replay(frame):
 STOPWATCH = """box => {
     let settle, source, time, hasFooter;
     const image = () => box.querySelector("img")?.src;
-    const footer = box.querySelector(".linklab-footer");
+    const footer = box.querySelector(".linklab-footer > :last-child");  // the line of code
     const moved = event => {
         [box.movedAt, source, time, hasFooter] = [event.timeStamp, image(), null, !footer];
         box.time = new Promise((resolve, reject) => {
             settle = () => hasFooter && (time || image() === source) && resolve(time);
             setTimeout(reject, 60000, new Error("No picture came within a minute"));
         });
+        box.time.catch(() => {});  // nobody waits for the first click of a pair
     };
     const loaded = () => {
         time = (box.loadedAt = performance.now()) - box.movedAt;
@@ -78,6 +83,12 @@ STOPWATCH = """box => {
         settle?.();
     };
     box.addEventListener("keydown", moved, true);
+    box.addEventListener("click", moved, true);
+    box.addEventListener("mousemove", event => {
+        box.tip = new Promise(resolve => box.addEventListener(
+            "answered", () => resolve(performance.now() - event.timeStamp), {once: true}
+        ));
+    }, true);
     box.addEventListener("change", event => event.target.matches("select") && moved(event), true);
     box.addEventListener("load", loaded, true);
     if (footer) new MutationObserver(written).observe(footer, {childList: true, subtree: true});
@@ -123,6 +134,28 @@ def time_drag(box, handle):
     return max(box.evaluate("box => box.loadedAt - box.steppedAt"), 0)
 
 
+def time_pointer(box, twin):
+    """The median times to answer a move and a click, given the same explorer in Python."""
+    found, mouse, points, clicks = targets(twin.figure), box.page.mouse, [], []
+    for target in found:
+        n_items = len(target.spots()[0])
+        for item in range(0, n_items, n_items // 8 + 1):
+            mouse.move(*place_of(box, target, item))
+            points.append(box.evaluate("box => box.tip"))
+    if edit := twin.clicks.get(twin.tool.value):
+        target = max(found, key=lambda target: isinstance(target, Network))
+        for item in range(1, 6):
+            if isinstance(edit, Pairs) and isinstance(target, Network):
+                mouse.click(*place_of(box, target, 0))
+            mouse.move(*place_of(box, target, item))
+            box.page.wait_for_timeout(100)
+            mouse.down()
+            mouse.up()
+            clicks.append(box.evaluate("box => box.time"))
+    clicks = [time for time in clicks if time]
+    return [f"{median(times):.0f}" if times else "" for times in (points, clicks)]
+
+
 def settle(box):
     """Wait until the explorer has shown nothing new for a second and a half."""
     before = None
@@ -133,21 +166,24 @@ def settle(box):
 def time_explorers(lab, folder, names):
     found = all_explorers()
     cells = [f"from {found[name].__module__} import {name}\n{name}()" for name in names]
-    print(
-        "| Explorer | Median, ms | Slowest control, ms | After a fast drag, ms |\n|---|---|---|---|"
-    )
+    columns = ["Median", "Slowest control", "After a fast drag", "Pointing", "Clicking"]
+    print(f"| Explorer, ms | {' | '.join(columns)} |\n|{'---|' * 6}")
     with lab.open(write_notebook(folder / "explorers.ipynb", *cells)):
         for name, box in zip(names, lab.run_all(), strict=True):
             box.evaluate(STOPWATCH)
+            point, click = time_pointer(box, found[name]())
+            box.get_by_role("button", name="Reset").click()
+            settle(box)
             handles, times = box.get_by_role("slider").all(), []
             for handle in handles:
                 times.append(time_slider(box, handle))
                 box.get_by_role("button", name="Reset").click()
                 settle(box)
-            times = times or [time_menu(box, menu) for menu in box.locator("select").all()]
+            times = times or [time_menu(box, box.locator("select").first)]
             typical, worst = median(sum(times, [])), max(map(median, filter(None, times)))
             dragged = f"{time_drag(box, handles[0]):.0f}" if handles else "no slider"
-            print(f"| {name} | {typical:.0f} | {worst:.0f} | {dragged} |", flush=True)
+            row = [name, f"{typical:.0f}", f"{worst:.0f}", dragged, point, click]
+            print(f"| {' | '.join(row)} |", flush=True)
 
 
 def compare_and_weigh(lab, folder):

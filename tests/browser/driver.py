@@ -24,7 +24,6 @@ SETTINGS = {
     "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
     "docmanager-extension/plugin": {"autosave": False},
 }
-NO_LAB = "--ServerApp.jpserver_extensions={'notebook': False, 'jupyterlab': False}"
 HAVE_PICTURES = (
     "[...document.querySelectorAll('.linklab')].every(e => e.querySelector('img')?.naturalWidth)"
 )
@@ -63,7 +62,7 @@ def jupyterlab(packages=None):
         environment.pop("LINKLAB_QUIET", None)
         app = ["jupyterlab", "--expose-app-in-browser", "--LabApp.extension_manager=readonly"]
         if packages:
-            app, environment["PYTHONPATH"] = ["nbclassic", NO_LAB], str(packages)
+            app, environment["PYTHONPATH"] = ["nbclassic"], str(packages)
             environment["JUPYTER_PATH"] = str(packages / "share" / "jupyter")
             environment["JUPYTER_CONFIG_PATH"] = str(packages / "etc" / "jupyter")
         command = [sys.executable, "-m", *app, "--no-browser", "--allow-root"]
@@ -155,7 +154,7 @@ class Classic(Lab):
 
     @contextmanager
     def open(self, notebook, height=800):
-        page = self._visit("notebooks", notebook, height)
+        page = self._visit("nbclassic/notebooks", notebook, height)
         self.wait("window.Jupyter?.notebook?.kernel?.info_reply.status && Jupyter.WidgetManager")
         yield page
         page.close()
@@ -193,11 +192,11 @@ def drag(handle, share):
     mouse.up()
 
 
-def place_of(explorer, network, node):
-    """Where a node is on the page, given the same explorer's network as drawn in Python."""
+def place_of(explorer, target, number):
+    """Where a node or cell is on the page, given the same explorer's panel as drawn in Python."""
     image = explorer.locator("img")
     image.scroll_into_view_if_needed()
-    box, (x, y) = image.bounding_box(), network.spots()[1][node] / network.axes.figure.bbox.size
+    box, (x, y) = image.bounding_box(), target.spots()[1][number] / target.axes.figure.bbox.size
     return box["x"] + x * box["width"], box["y"] + (1 - y) * box["height"]
 
 

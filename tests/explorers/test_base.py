@@ -119,6 +119,61 @@ def test_moves_made_during_a_drawing_merge_into_the_last():
     assert toy.drawn == [0.5, 0.1, 0.4]
 
 
+def test_only_the_blank_one_of_two_plugins_gives_way():
+    class Two(Toy):
+        plugins = {"measure": abs, "scale": abs}
+
+        def draw(self, x, n, way, measure, scale, seed):
+            return {"score": scale(measure(x))}
+
+    assert Two(measure=lambda x: ..., scale=lambda x: 2 * x).numbers == {"score": 1}
+
+
+def test_a_function_cannot_alter_the_explorers_arrays():
+    class Keeper(Toy):
+        values = np.ones(2)
+
+        def draw(self, x, n, way, measure, seed):
+            return {"inside": measure(self.values), "after": self.values.sum()}
+
+    assert Keeper(measure=lambda v: np.add(v, 1, out=v).sum()).numbers == {"inside": 4, "after": 2}
+
+
+def test_a_list_arrives_as_an_array():
+    class Doubler(Toy):
+        def draw(self, x, n, way, measure, seed):
+            return {"length": len(2 * measure(x))}
+
+    assert Doubler(measure=lambda x: [x]).numbers == {"length": 1}
+
+
+def test_a_control_that_a_plugin_replaces_is_disabled_and_left_out_of_the_code():
+    class Replaceable(Toy):
+        controls = Toy.controls | {"way": Choice("Way", ["up", "down"], "up", "measure")}
+
+    toy = Replaceable(measure=round)
+    assert toy.widgets["way"].disabled
+    assert toy.code == "Replaceable(x=0.5, n=1, seed=0, measure=round)"
+    toy.set(measure=abs)
+    assert not toy.widgets["way"].disabled
+
+
+def test_play_steps_to_the_end_can_be_paused_and_starts_over():
+    class Stepper(Toy):
+        play = "n"
+
+    toy, seen = Stepper(n=6), []
+    assert toy.main == "x"
+    for event in ["click", "step", "click", "step", "click", "step", "click", "step"]:
+        toy.play_button.click() if event == "click" else toy.handle("step")
+        seen.append((toy.settings["n"], toy.play_button.description == "Pause"))
+    playing = [True, True, False, False, False, False, True, True]
+    assert seen == list(zip([7, 8, 8, 8, 9, 9, 0, 1], playing, strict=True))
+    toy.reset.click()
+    toy.handle("step")
+    assert toy.settings["n"] == 6
+
+
 def test_a_notebook_gets_a_widget_a_picture_with_alt_text_and_the_numbers():
     data, metadata = Toy()._repr_mimebundle_()
     assert "application/vnd.jupyter.widget-view+json" in data

@@ -7,12 +7,22 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from helpers.explorers.base import Choice
-from helpers.plots import Network
+from helpers import Graph, LinkHeuristic, NeighbourVote, generate, load_dataset
+from helpers.explorers import Choice, Nodes
+from helpers.labels.base import NodeClassifier
+from helpers.links.base import LinkPredictor
+from helpers.plots import Cells, Network
+from helpers.plots.targets import targets
 from linklab.lessons import all_explorers
+from linklab.publishing.pictures import cut_off
 
 EXPLORERS = all_explorers()
 every_explorer = pytest.mark.parametrize("name", sorted(EXPLORERS))
+
+
+def explorers_with(attribute):
+    names = [name for name, kind in EXPLORERS.items() if getattr(kind, attribute)]
+    return pytest.mark.parametrize("name", sorted(names))
 
 
 def stops(control):
@@ -27,6 +37,10 @@ def move(explorer, **settings):
     explorer.set(**settings)
     assert not explorer.error, f"{explorer.code}: {explorer.error}"
     assert explorer.numbers, f"{explorer.code} gives no key numbers"
+    assert cut_off(explorer.figure) == [], explorer.code
+    for target in targets(explorer.figure):
+        for item in target.spots()[0][[0, -1] if len(target.spots()[0]) else []].tolist():
+            assert target.describe(tuple(item) if isinstance(item, list) else item)
     png = bytes(explorer.image.value)
     assert (np.asarray(Image.open(BytesIO(png)).convert("L")) < 240).mean() > 0.01, explorer.code
     return png
@@ -85,9 +99,141 @@ def test_is_described_and_its_line_of_code_reopens_it(name):
     explorer = EXPLORERS[name]()
     assert len(explorer.alt) > 40
     assert explorer.plugins, "A student must be able to put in something of their own"
+    assert explorer.height <= 4.3 and len(explorer.controls) <= 7, "Too tall for a small window"
+    assert {explorer.main, explorer.play or explorer.main} <= set(explorer.controls)
     for control in explorer.controls.values():
+        assert control.replaced_by in ["", *explorer.settings]
         assert 0 < len(control.label) <= 26
         assert control.value in control.options, f"{control.label} opens between two stops"
     move(explorer, seed=1, **corners(explorer)[-1])
     reopened = eval(explorer.code, {name: type(explorer)})
     assert repr(reopened) == repr(explorer)
+
+
+def act(explorer, kind, pixel):
+    """Point or click at a pixel, as the page would, and return the tip."""
+    x, y = pixel / explorer.figure.bbox.size
+    return explorer.handle(kind, x, 1 - y)
+
+
+@every_explorer
+def test_every_node_and_cell_answers_with_its_sum(name):
+    explorer = EXPLORERS[name]()
+    move(explorer, **corners(explorer)[1])
+    for axes in explorer.figure.axes:
+        assert not axes.images or hasattr(axes, "target"), "Wrap each matrix in Cells"
+    for target in targets(explorer.figure):
+        assert not isinstance(target, Network | Cells) or target.explain, "Give update an explain"
+        pixels = target.spots()[1]
+        for pixel in pixels[:: len(pixels) // 12 + 1]:
+            tip = act(explorer, "point", pixel)
+            assert tip and "Error: " not in tip and "np." not in tip, tip
+            assert explorer.pointer.target is target
+
+
+def click_on(explorer, edit, start):
+    """Click a node, or two, or a cell."""
+    found = targets(explorer.figure)
+    target = next((target for target in found if isinstance(target, Network)), None)
+    target = target or next(t for t in found if not isinstance(t, Cells) or t.row == t.column)
+    pixels = target.spots()[1]
+    is_one = isinstance(edit, Nodes) or isinstance(target, Cells)
+    for place in [start] if is_one else [start, start + len(pixels) // 2]:
+        act(explorer, "click", pixels[place % len(pixels)])
+
+
+@explorers_with("clicks")
+def test_clicks_change_the_picture_and_are_kept_by_the_line_of_code(name):
+    explorer = EXPLORERS[name]()
+    opening, first_picture = dict(explorer.settings), move(explorer)
+    for key, edit in explorer.clicks.items():
+        explorer.tool.value, before = key, move(explorer)
+        for start in (1, 2):
+            click_on(explorer, edit, start)
+        assert f"{key}=[" in explorer.code
+        assert move(explorer) != before, f"{key} does not show"
+    reopened = eval(explorer.code, {name: type(explorer)})
+    assert (repr(reopened), move(reopened)) == (repr(explorer), move(explorer))
+    move(explorer, **corners(explorer)[1])
+    explorer.reset.click()
+    assert (explorer.settings, move(explorer)) == (opening, first_picture)
+
+
+def awkward_graph():
+    """Three classes, some labels unknown, a lone node, and names that look like markup."""
+    graph = generate(n_nodes=40, n_classes=3, density=0.2)
+    return Graph.from_links(
+        graph.links[graph.links.min(axis=1) > 0],
+        attributes=graph.attributes,
+        labels=np.where(np.arange(40) % 7 == 1, -1, graph.labels),
+        node_names=[f"<b>${node}$" for node in range(40)],
+        class_names=[r"$\nonsense$", "<i>", "a class with a very long name indeed, " * 2],
+    )
+
+
+@explorers_with("data")
+def test_takes_any_graph(name):
+    explorer = EXPLORERS[name]()
+    usual, first_picture = explorer.graph, move(explorer)
+    graphs = ["cora", awkward_graph()]
+    if usual and (usual.sides is not None or usual.has_times):  # it needs what those two lack
+        graphs = [load_dataset(explorer.data.default)]
+    for graph in graphs:
+        move(explorer, graph=graph)
+        assert explorer.is_own("graph") and "graph=" in explorer.code
+        for corner in corners(explorer)[:2]:
+            move(explorer, **corner)
+        for key, edit in explorer.clicks.items():
+            explorer.tool.value = key
+            click_on(explorer, edit, 1)
+            move(explorer)
+    explorer.reset.click()
+    assert move(explorer) == first_picture
+
+
+class PlainClassifier:
+    def fit(self, graph):
+        self.model = NeighbourVote().fit(graph)
+
+    def predict_proba(self, graph):
+        return self.model.predict_proba(graph)
+
+
+def classify(graph, train):
+    return NeighbourVote().fit(train).predict_proba(graph)
+
+
+class PlainPredictor:
+    def decision_function(self, graph, pairs):
+        return predict(graph, pairs)
+
+
+def predict(graph, pairs):
+    return LinkHeuristic("cosine").fit(graph).decision_function(graph, pairs)
+
+
+def own_methods(keyword, default):
+    """One method as ours, as a function and as a plain class, if the plug-in takes a method."""
+    if keyword == "classifier" or isinstance(default, NodeClassifier):
+        return [NeighbourVote(), classify, PlainClassifier()]
+    if keyword.endswith("predictor") or isinstance(default, LinkPredictor):
+        return [LinkHeuristic("cosine"), predict, PlainPredictor()]
+    return []
+
+
+@pytest.mark.parametrize(
+    ("name", "keyword"),
+    [
+        (name, keyword)
+        for name, kind in sorted(EXPLORERS.items())
+        for keyword, default in kind.plugins.items()
+        if own_methods(keyword, default)
+    ],
+)
+def test_takes_a_method_in_any_form(name, keyword):
+    ours, function, plain = own_methods(keyword, EXPLORERS[name].plugins[keyword])
+    explorer = EXPLORERS[name](**{keyword: ours})
+    move(explorer)
+    assert move(explorer, **{keyword: function}) == move(explorer, **{keyword: plain})
+    for key, control in explorer.controls.items():
+        assert explorer.widgets[key].disabled == (control.replaced_by == keyword)
