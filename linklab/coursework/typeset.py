@@ -24,22 +24,6 @@ ATTRIBUTES = """accent accentunder columnalign display displaystyle fence form l
     lspace mathvariant maxsize minsize movablelimits notation rspace scriptlevel stretchy width"""
 
 
-def typeset(text: str) -> Markup:
-    """Formulas are lifted out first, or Markdown would take their underscores and backslashes."""
-    formulas: list[re.Match] = []
-
-    def lift(match: re.Match) -> str:
-        if not _latex(match):
-            return match[0]
-        formulas.append(match)
-        return f"\ue000{len(formulas) - 1}\ue001"
-
-    lifted = FORMULA.sub(lift, re.sub("[\ue000\ue001]", "", text))
-    markdown = mistune.create_markdown(renderer=Renderer(formulas), plugins=["table"])
-    page = str(markdown(lifted))
-    return Markup(PLACE.sub(lambda place: html.escape(formulas[int(place[1])][0]), page))
-
-
 class Renderer(mistune.HTMLRenderer):
     """Puts formulas back into running text. Links and pictures fetch nothing."""
 
@@ -61,6 +45,22 @@ class Renderer(mistune.HTMLRenderer):
 
     def heading(self, text: str, level: int, **attrs: Any) -> str:
         return f"<p><strong>{text}</strong></p>"  # a heading on these pages starts a new answer
+
+
+def typeset(text: str, renderer: type[Renderer] = Renderer) -> Markup:
+    """Formulas are lifted out first, or Markdown would take their underscores and backslashes."""
+    formulas: list[re.Match] = []
+
+    def lift(match: re.Match) -> str:
+        if not _latex(match):
+            return match[0]
+        formulas.append(match)
+        return f"\ue000{len(formulas) - 1}\ue001"
+
+    lifted = FORMULA.sub(lift, re.sub("[\ue000\ue001]", "", text))
+    markdown = mistune.create_markdown(renderer=renderer(formulas), plugins=["table"])
+    page = str(markdown(lifted))
+    return Markup(PLACE.sub(lambda place: html.escape(formulas[int(place[1])][0]), page))
 
 
 def _latex(match: re.Match) -> str:
