@@ -6,6 +6,7 @@ from scipy import sparse
 from helpers.core.features import BLOCK_SIZE, blocks, row_sizes
 from helpers.core.graph import Graph
 from helpers.core.pairs import distinct_pairs
+from helpers.core.ranking import Scorer
 
 FEW = 100_000  # neighbours of hubs: merging so many is quicker than setting up the look-ups
 
@@ -17,48 +18,94 @@ def unweighted(graph: Graph, dtype: type = float) -> sparse.csr_array:
     return sparse.csr_array(parts, shape=adjacency.shape)
 
 
-def sum_over_common_neighbours(
-    graph: Graph, values: np.ndarray, sources: np.ndarray, targets: np.ndarray
+def two_step_sums(
+    left: sparse.csr_array,
+    right: sparse.csr_array,
+    values: np.ndarray,
+    u: np.ndarray,
+    v: np.ndarray,
 ) -> np.ndarray:
-    """For each pair, in a list or a grid, add up the values of the neighbours it shares."""
-    links, degrees = unweighted(graph, bool), row_sizes(graph.adjacency)
-    if sources.ndim == 2:
-        return ((links[sources.ravel()] * values).tocsr() @ links)[:, targets].toarray()
-    sums, hopeful = np.zeros(len(sources)), _may_share(links, sources, targets)
-    sources, targets = sources[hopeful], targets[hopeful]
-    source_degrees, target_degrees = degrees[sources], degrees[targets]
-    fewer = np.minimum(source_degrees, target_degrees)
-    both = source_degrees + target_degrees
+    """For each pair, in a list or a grid, the sum over nodes w of left[u, w] values[w] right[v, w].
+
+    With the links on both hands, that adds up the values of the pair's common neighbours.
+    """
+    if u.ndim == 2:
+        return ((left[u.ravel()] * values).tocsr() @ right[v].T).toarray()
+    sums, at = np.zeros(len(u)), _may_share(left, right, u, v)
+    u, v = u[at], v[at]
+    u_sizes, v_sizes = row_sizes(left)[u], row_sizes(right)[v]
+    fewer, both = np.minimum(u_sizes, v_sizes), u_sizes + v_sizes
     is_lopsided = both > 8 * fewer + 32
     is_lopsided &= both.sum(where=is_lopsided) > FEW
 
-    # Two lists of like length are quickest to merge.
-    even = np.flatnonzero(~is_lopsided)
+    even = np.flatnonzero(~is_lopsided)  # two lists of like length are quickest to merge
     for block in blocks(fewer[even] + 4, BLOCK_SIZE // 4):
-        at = even[block]
-        sums[hopeful[at]] = (links[sources[at]] * links[targets[at]]) @ values
-
-    # At a hub, only look up the other end's few neighbours.
-    lopsided = np.flatnonzero(is_lopsided & (fewer > 0))
-    for block in blocks(fewer[lopsided]):
-        at = lopsided[block]
-        hubs = np.where(source_degrees[at] > fewer[at], sources[at], targets[at])
-        shared = links[sources[at] + targets[at] - hubs]
-        hubs, rows = np.unique(hubs, return_inverse=True)
-        shared.data = links[hubs][np.repeat(rows, fewer[at]), shared.indices]
-        sums[hopeful[at]] = shared @ values
+        now = even[block]
+        sums[at[now]] = (left[u[now]] * right[v[now]]) @ values
+    if is_lopsided.any():
+        now = is_lopsided & (u_sizes < v_sizes)
+        sums[at[now]] = _at_hubs(left[u[now]], right, v[now], values)
+        now = is_lopsided & (u_sizes > v_sizes)
+        sums[at[now]] = _at_hubs(right[v[now]], left, u[now], values)
     return sums
 
 
-def _may_share(links: sparse.csr_array, sources: np.ndarray, targets: np.ndarray) -> np.ndarray:
+def _at_hubs(
+    rows: sparse.csr_array, matrix: sparse.csr_array, hubs: np.ndarray, values: np.ndarray
+) -> np.ndarray:
+    """(rows * matrix[hubs]) @ values, looking up only the few entries that the short rows have."""
+    if rows.nnz:
+        hubs, which = np.unique(hubs, return_inverse=True)
+        rows.data = rows.data * matrix[hubs][np.repeat(which, row_sizes(rows)), rows.indices]
+    return rows @ values
+
+
+def _may_share(
+    left: sparse.csr_array, right: sparse.csr_array, u: np.ndarray, v: np.ndarray
+) -> np.ndarray:
     """The pairs left once 256-bit fingerprints of the neighbourhoods have ruled most out."""
-    n_nodes = links.shape[0]
-    if len(sources) < n_nodes:  # too few pairs to repay a fingerprint for every node
-        return np.arange(len(sources))
-    folded = sparse.csr_array((links.data, links.indices & 255, links.indptr), (n_nodes, 256))
+    n_nodes = left.shape[0]
+    if len(u) < n_nodes or left is not right:  # too few pairs to repay the fingerprints
+        return np.arange(len(u))
+    parts = (left.data.astype(bool, copy=False), left.indices & 255, left.indptr)
+    folded = sparse.csr_array(parts, (n_nodes, 256))
     fingerprints = np.packbits(folded.toarray()).view(np.uint64).reshape(n_nodes, 4)
-    overlap = fingerprints.take(sources, axis=0) & fingerprints.take(targets, axis=0)
+    overlap = fingerprints.take(u, axis=0) & fingerprints.take(v, axis=0)
     return np.flatnonzero((overlap[:, 0] | overlap[:, 1] | overlap[:, 2] | overlap[:, 3]) != 0)
+
+
+def three_step_sums(links: sparse.csr_array, values: np.ndarray) -> Scorer:
+    """For symmetric links, the sum over paths u - a - b - v of their weight × values[a] values[b].
+
+    Two steps are taken from one end, and met by one step from the other.
+    """
+    step = (links @ sparse.diags_array(values)).tocsr()
+    step.eliminate_zeros()
+    step.sort_indices()
+    sizes = row_sizes(links)
+    costs = np.minimum(step.sign() @ sizes, len(sizes)) + 1  # of taking two steps from each node
+
+    def score(u: np.ndarray, v: np.ndarray) -> np.ndarray:
+        if u.ndim == 2:
+            if costs[v].sum() < costs[u].sum():
+                return score(v[:, None], u[:, 0]).T
+            last = step[v].T.tocsr()
+            parts = (step[u[block, 0]] @ links @ last for block in blocks(costs[u[:, 0]]))
+            return np.vstack([part.toarray() for part in parts])
+        far, near = np.where(sizes[u] > sizes[v], [u, v], [v, u])  # many pairs share a hub
+        order, sums = np.argsort(far, kind="stable"), np.zeros(len(u))
+        is_first = np.diff(far[order], prepend=-1) > 0
+        for block in blocks(is_first * costs[far[order]] + sizes[near[order]], 4 * BLOCK_SIZE):
+            now = order[block]
+            ends, which = np.unique(far[now], return_inverse=True)
+            two_steps, last = step[ends] @ links, step[near[now]]
+            if last.nnz:
+                two_steps.sort_indices()
+                last.data *= two_steps[np.repeat(which, row_sizes(last)), last.indices]
+                sums[now] = last.sum(axis=1)
+        return sums
+
+    return score
 
 
 def count_squares(graph: Graph) -> int:

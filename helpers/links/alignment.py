@@ -5,15 +5,13 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import sparse
 
-from helpers.core.checks import Matrix, check_count, check_range
+from helpers.core.checks import check_count, check_range
 from helpers.core.estimator import History, last
-from helpers.core.features import pair_dots, unit_rows
+from helpers.core.features import unit_rows
 from helpers.core.graph import Graph
-from helpers.core.pairs import count_pairs
 from helpers.core.ranking import Scorer
-from helpers.links.alignment_system import AlignmentSystem
+from helpers.links.alignment_system import AlignmentSystem, weighted_sum
 from helpers.links.base import LinkPredictor
 from helpers.links.pair_matrices import PairMatrix, kernel_matrix, topological_feature
 
@@ -67,25 +65,19 @@ class MatrixAlignment(LinkPredictor):
         """Algorithm 1: solve for the weights, assign the missing pairs, and repeat."""
         self._check_settings(graph)
         # Topology is measured on known links alone, so that one guess cannot vouch for another.
-        x, further = unit_rows(graph.link_attributes), self._further(graph)
-        system = AlignmentSystem(x, further, self.regularization)
-        known = b = system.targets(graph.adjacency)
-        n_non_links = count_pairs(graph.n_nodes) - graph.n_links - len(missing)
-        history = History(np.zeros(len(missing), dtype=bool))
+        system = AlignmentSystem(graph, self._further(graph), self.regularization)
+        is_link = np.zeros(len(missing), dtype=bool)  # at first, no missing pair is a link
+        history = History(is_link)
         for _ in range(self.max_rounds):
-            self.weights_ = system.solve(b)
-            score = self._weighted_sum(x, further)
-            link_scores, missing_scores = score(*graph.links.T), score(*missing.T)
-            links = _moments(link_scores)
-            non_links = system.pair_moments(self.weights_) - links - _moments(missing_scores)
-            self.discriminants_ = [_normal(non_links, n_non_links), _normal(links, graph.n_links)]
-            is_link = self._is_link(missing_scores)
+            self.weights_ = system.solve(filled=missing[is_link])
+            scores = system.scores(self.weights_, missing)
+            self.discriminants_ = system.normals(self.weights_, scores)
+            is_link = self._is_link(scores)
             self.filled_links_ = missing[is_link]
             yield self.filled_links_
             if reason := history.repeats(is_link):
                 self.stop_reason_ = reason
                 return
-            b = known + system.targets(graph.with_links(self.filled_links_).adjacency)
         self.stop_reason_ = "reached max_rounds"
 
     def _is_link(self, scores: np.ndarray) -> np.ndarray:
@@ -94,17 +86,7 @@ class MatrixAlignment(LinkPredictor):
         return g1 > g0
 
     def _scorer(self, graph: Graph) -> Scorer:
-        return self._weighted_sum(unit_rows(graph.link_attributes), self._further(graph))
-
-    def _weighted_sum(self, x: Matrix, further: list[PairMatrix]) -> Scorer:
-        attribute_weights, further_weights = np.split(self.weights_, [x.shape[1]])
-        xw = (
-            x @ sparse.diags_array(attribute_weights)
-            if sparse.issparse(x)
-            else x * attribute_weights
-        )
-        terms = list(zip(further_weights, further, strict=True))
-        return lambda u, v: sum((w * y(u, v) for w, y in terms), pair_dots(xw, x, u, v))
+        return weighted_sum(unit_rows(graph.link_attributes), self._further(graph), self.weights_)
 
     def _further(self, graph: Graph) -> list[PairMatrix]:
         features = [topological_feature(graph, feature) for feature in _listed(self.topology)]
@@ -127,15 +109,3 @@ class MatrixAlignment(LinkPredictor):
 
 def _listed(entries: Any) -> list[Any]:
     return [entries] if isinstance(entries, str) or callable(entries) else list(entries)
-
-
-def _moments(scores: np.ndarray) -> np.ndarray:
-    return np.array([scores.sum(), scores @ scores])
-
-
-def _normal(moments: np.ndarray, count: int) -> tuple[float, float]:
-    """The mean and variance of so many scores. With none, a mean that no score is near."""
-    if count == 0:
-        return np.inf, 1.0
-    mean, mean_square = moments / count
-    return float(mean), max(float(mean_square - mean**2), 1e-12)

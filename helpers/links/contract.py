@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import clone
 
-from helpers.core.checks import as_pairs
 from helpers.core.graph import Graph
 from helpers.core.ranking import Scorer
 from helpers.links.base import LinkPredictor
@@ -57,7 +56,7 @@ class OwnPredictor(LinkPredictor):
     def predict(self, graph: Graph, pairs: ArrayLike) -> np.ndarray:
         self._check_columns(graph)
         if hasattr(self.method_, "predict"):
-            return np.asarray(self.method_.predict(graph, as_pairs(pairs, graph.n_nodes)), bool)
+            return np.asarray(self.method_.predict(graph, graph.as_pairs(pairs)), bool)
         if hasattr(self.method_, "predict_links"):
             return graph.with_links(self.predict_links(graph)[0]).has_links(pairs)
         return super().predict(graph, pairs)
@@ -69,7 +68,7 @@ class OwnPredictor(LinkPredictor):
         answer = self.method_.predict_links(graph)
         if not isinstance(answer, tuple) or len(answer) != 2:
             raise ValueError("predict_links must return two things: pairs, and probabilities.")
-        links = as_pairs(answer[0], graph.n_nodes, "the pairs from predict_links")
+        links = graph.as_pairs(answer[0], "the pairs from predict_links")
         return links, _one_each(answer[1], links, "predict_links")
 
     def _fit(self, graph: Graph, missing: np.ndarray) -> None:

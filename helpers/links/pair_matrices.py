@@ -15,7 +15,7 @@ from helpers.core.checks import Matrix, as_matrix, check_choice
 from helpers.core.features import BLOCK_SIZE, blocks, dense, row_sizes, take_rows, unit_rows
 from helpers.core.graph import Graph
 from helpers.core.neighbourhoods import count_squares, unweighted
-from helpers.core.ranking import Scorer
+from helpers.core.ranking import Scorer, look_up
 from helpers.links import heuristic
 
 Sums = tuple[np.ndarray, float, float]  # of a matrix Y: diag(XᵀYX), Σ y², Σ y
@@ -37,7 +37,7 @@ class PairMatrix:
 
     make_rows: Callable[[np.ndarray], Matrix]
     costs: np.ndarray  # at most how many numbers each row holds
-    look_up: Scorer | None = None  # a way to single entries that is quicker than whole rows
+    entries: Scorer | None = None  # a way to single entries that is quicker than whole rows
     sums: Callable[[Matrix], Sums] | None = None  # likewise, given the attributes X
 
     def rows(self, nodes: np.ndarray) -> Matrix:
@@ -65,14 +65,9 @@ class PairMatrix:
             return np.vstack([dense(part[:, targets]) for part in parts])
         if self._whole is not None and len(sources):
             return self._whole[sources, targets]
-        if self.look_up is not None:
-            return self.look_up(sources, targets) * (sources != targets)
-        nodes, row_of = np.unique(sources, return_inverse=True)
-        values = np.zeros(len(sources))
-        for block in blocks(self.costs[nodes]):
-            inside = (block.start <= row_of) & (row_of < block.stop)
-            values[inside] = self.rows(nodes[block])[row_of[inside] - block.start, targets[inside]]
-        return values
+        if self.entries is not None:
+            return self.entries(sources, targets) * (sources != targets)
+        return look_up(self.rows, self.costs, sources, targets)
 
 
 def common_neighbours(graph: Graph) -> PairMatrix:
@@ -86,8 +81,8 @@ def common_neighbours(graph: Graph) -> PairMatrix:
             overlap += ((links[block] @ x) ** 2).sum(axis=0) - degrees[block] @ x[block] ** 2
         return overlap, walks + 8 * count_squares(graph), walks
 
-    costs, look_up = np.minimum(links @ degrees, graph.n_nodes), heuristic.common_neighbours(graph)
-    return PairMatrix(lambda nodes: links[nodes] @ links, costs, look_up, sums)
+    costs, entries = np.minimum(links @ degrees, graph.n_nodes), heuristic.common_neighbours(graph)
+    return PairMatrix(lambda nodes: links[nodes] @ links, costs, entries, sums)
 
 
 def path_length(graph: Graph) -> PairMatrix:

@@ -1,37 +1,45 @@
 """A supervised link predictor that learns how to weigh many simple scores."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain
 
 import numpy as np
 import pandas as pd
-from scipy.stats import rankdata
+from numpy.typing import ArrayLike
 from sklearn.linear_model import LogisticRegression
 
-from helpers.core.features import unit_rows
+from helpers.core.candidates import count_candidates
+from helpers.core.checks import check_range
 from helpers.core.graph import Graph
-from helpers.core.neighbourhoods import two_hop_pairs
-from helpers.core.pairs import count_pairs, is_among, pair_keys, sample_pairs
+from helpers.core.preparation import Preparation
 from helpers.core.progress import progress
-from helpers.core.ranking import DECIMALS, Block, Scorer, all_pairs, listed_pairs
+from helpers.core.ranking import Block, Scorer, entries, listed_pairs
+from helpers.links import pair_features
 from helpers.links.base import LinkPredictor
-from helpers.links.pair_features import attribute_features, diffuse, link_features
-from helpers.links.profiles import Profiles
-from helpers.links.shortlist import shortlist
+from helpers.links.examples import N_EXAMPLES, Round, examples, hide_at_random, hide_the_latest
+from helpers.links.pair_features import Features
+from helpers.links.search import partners
+from helpers.links.shortlist import shortlist, shortlists_of
 
-N_EXAMPLES = 3_000  # hidden links to learn from
-MAX_ROUNDS = 20
-LINK, EASY, HARD = KINDS = range(3)  # hidden links, random non-links and two-hop non-links
-HARD_SHARES = [0.03, 0.2, 0.35, 0.5]  # of the non-links' weight
 MAX_EXACT_PAIRS = 6_000_000  # about 3,500 nodes; a larger graph's pairs are shortlisted
+LARGE = 20_000  # nodes; beyond it, features are narrower and in single precision
+TRUST = 0.2  # in each hidden link; the less, the stronger the penalty
+# With nothing to learn from, assume that like links to like, and that strong links come again.
+GUESS = pd.DataFrame(
+    {"mean": 0.0, "below": 1.0, "above": 1.0, "familiar": 0.0}, ["scaled cosine", "weighted link"]
+)
 
 
 class StackedLinkPredictor(LinkPredictor):
-    """Logistic regression on attribute, diffused-attribute, neighbourhood and degree features.
+    """Logistic regression on attributes, degrees and paths, and on any weights, times or direction.
 
-    A link inflates its own features, and a missing link cannot. So training hides a tenth of
-    the links, describes them from the rest of the graph, and repeats. Scores rank pairs, and are
-    not probabilities. `weights_` has each feature's mean, and its slope below and above that.
+    A link inflates its own features, and a missing link cannot. So training hides some links,
+    describes them from the rest of the graph, and repeats. Scores rank pairs, and are not
+    probabilities. `weights_` has each feature's mean, its slope below and above that, and the
+    further slope for a familiar pair: one linked the other way round, or at an earlier time.
+
+    horizon  None to find links that went missing at random. A number, such as 0.25, to forecast
+             the next so many times as many rows; training then hides the latest rows
+    repeats  whether a forecast includes pairs that are already linked
 
     >>> from helpers import link_metrics, load_dataset, split_links
     >>> train, pairs, is_link = split_links(load_dataset("cora"))
@@ -40,110 +48,115 @@ class StackedLinkPredictor(LinkPredictor):
     True
     """
 
-    def __init__(self, seed: int = 0) -> None:
+    def __init__(self, seed: int = 0, horizon: float | None = None, repeats: bool = False) -> None:
         self.seed = seed
+        self.horizon = horizon
+        self.repeats = repeats
+
+    def contributions(self, graph: Graph, pairs: ArrayLike) -> pd.DataFrame:
+        """What each feature adds to each pair's score: 0 at its mean over the training pairs."""
+        self._check_columns(graph)
+        u, v = graph.as_pairs(pairs).T
+        return pd.DataFrame(dict(self._terms(graph, u, v)), range(len(u)))
 
     def _fit(self, graph: Graph, missing: np.ndarray) -> None:
-        attributes = graph.link_attributes
-        self.profiles_ = Profiles(attributes, self.seed)
-        if not 0 < self.density_ < 1:  # one outcome only, so assume that like links to like
-            guess = pd.DataFrame({"mean": 0.0, "below": 1.0, "above": 1.0}, ["scaled cosine"])
-            self.weights_ = self.attribute_weights_ = guess
+        self.width_ = 64 if graph.n_nodes <= LARGE else 32
+        self.preparation_ = Preparation(graph.link_attributes, self.seed, self.width_)
+        rng, tables = np.random.default_rng(self.seed), []
+        for shown, links, taken in progress(self._rounds(graph, rng), "Hiding links"):
+            pairs, weights = examples(shown, links, np.vstack([taken, missing]), rng)
+            table = {name: score(*pairs.T) for name, score in self._features(shown)[0].items()}
+            tables.append(pd.DataFrame(table).assign(weight=weights, known=shown.has_links(pairs)))
+        if not any((table.weight < 0).any() for table in tables):
+            self.weights_ = self.attribute_weights_ = GUESS
             return
-        topics = self.profiles_.topics(attributes)
-        tables, examples, kinds = [], [], []
-        for visible, groups in self._rounds(graph, missing):
-            examples.append(np.vstack(groups))
-            kinds.append(np.repeat(KINDS, [len(group) for group in groups]))
-            features = link_features(visible, topics, self.seed)(*examples[-1].T)
-            tables.append(pd.DataFrame(dict(features)))
-        alike = attribute_features(graph, self.profiles_.scaled(attributes), topics)
-        table, kind = pd.DataFrame(dict(alike(*np.vstack(examples).T))), np.concatenate(kinds)
-        evidence = min(graph.n_links, N_EXAMPLES)  # a link that is hidden twice tells no more
-        self.attribute_weights_ = _learn(table, kind, 0, evidence)  # for a graph without links
-        table = table.join(pd.concat(tables, ignore_index=True))
-        # Against random non-links alone, any common neighbour would pass for a link. Give hard
-        # ones more weight until the model leads simple scores on them too.
-        for share in HARD_SHARES:
-            self.weights_ = _learn(table, kind, share, evidence)
-            scores = _weigh(
-                zip(table, table.to_numpy().T, strict=True), self.weights_, np.zeros(len(table))
-            )
-            if _lead(scores, table, kind, HARD) >= min(_lead(scores, table, kind, EASY), 0.1):
-                break
+        stack = pd.concat(tables, ignore_index=True).fillna(0)
+        weights, is_familiar = stack.pop("weight").to_numpy(), stack.pop("known").to_numpy()
+        # A link that is hidden twice tells no more.
+        evidence = min((weights > 0).sum(), len(graph.known_pairs), N_EXAMPLES)
+        weights = weights * TRUST * evidence / len(tables)
+        self.weights_ = _learn(stack, weights, is_familiar)
+        alone = stack[list(self._attributes(graph)[0])]
+        self.attribute_weights_ = _learn(alone, weights, np.zeros_like(is_familiar))
 
-    def _rounds(self, graph: Graph, missing: np.ndarray) -> Iterator[tuple[Graph, list]]:
-        """Yield the graph less some links; and those links, random and two-hop non-links."""
-        rng, n_nodes = np.random.default_rng(self.seed), graph.n_nodes
-        links, size = rng.permutation(graph.links), min(max(graph.n_links // 10, 1), N_EXAMPLES)
-        taken, unknown = np.vstack([graph.links, missing]), pair_keys(missing, n_nodes)
-        for turn in progress(range(min(-(-N_EXAMPLES // size), MAX_ROUNDS)), "Hiding links"):
-            links = np.roll(links, size, axis=0) if turn % 10 else rng.permutation(links)
-            visible = graph.with_links(links[size:])
-            hard = two_hop_pairs(visible, 20 * size + 1_000, rng)
-            hard = hard[~graph.has_links(hard) & ~is_among(pair_keys(hard, n_nodes), unknown)]
-            easy = sample_pairs(n_nodes, 3 * size + 50, taken, rng)
-            yield visible, [links[:size], easy, rng.permutation(hard)[: size + 20]]
+    def _rounds(self, graph: Graph, rng: np.random.Generator) -> Iterable[Round]:
+        if self.horizon is None:
+            if self.repeats:
+                raise ValueError("Only a forecast has repeats. Give a horizon too, such as 0.25.")
+            return hide_at_random(graph, rng) if graph.n_links else ()
+        check_range("horizon", self.horizon, 1e-6, 1e6)
+        return hide_the_latest(graph, self.horizon, self.repeats, rng) if graph.n_links else ()
 
     def _scorer(self, graph: Graph) -> Scorer:
-        topics = self.profiles_.topics(graph.link_attributes)
-        sources = [attribute_features(graph, self.profiles_.scaled(graph.link_attributes), topics)]
-        if graph.n_links:
-            sources.append(link_features(graph, topics, self.seed))
-        weights = self.weights_ if graph.n_links else self.attribute_weights_
-
         def score(u: np.ndarray, v: np.ndarray) -> np.ndarray:
-            features = chain.from_iterable(source(u, v) for source in sources)
-            return _weigh(features, weights, np.zeros(np.broadcast_shapes(u.shape, v.shape)))
+            total = np.zeros(np.broadcast_shapes(u.shape, v.shape))
+            for _, term in self._terms(graph, u, v):
+                total += term
+            return total
 
         return score
 
-    def _candidates(self, graph: Graph, k: int | None) -> Iterator[Block]:
-        n_pairs = count_pairs(graph.n_nodes)
-        k = round(self.density_ * n_pairs) if k is None else k
-        if n_pairs <= max(MAX_EXACT_PAIRS, 100 * k):
-            return all_pairs(graph.n_nodes)
-        topics = self.profiles_.topics(graph.link_attributes)
-        diffused = (unit_rows(diffuse(graph, topics, steps)) for steps in (2, 6))
-        spaces = [topics, *diffused] if topics.shape[1] else []
-        return listed_pairs(shortlist(graph, spaces, k, self.seed))
+    def _terms(
+        self, graph: Graph, u: np.ndarray, v: np.ndarray
+    ) -> Iterator[tuple[str, np.ndarray]]:
+        """Each feature's part of the score. A graph without links has only its attributes."""
+        features = (self._features if graph.n_links else self._attributes)(graph)[0]
+        weights = self.weights_ if graph.n_links else self.attribute_weights_
+        is_familiar = entries(graph.adjacency)(u, v) if weights["familiar"].any() else None
+        for name, mean, below, above, familiar in weights.itertuples():
+            if name in features:
+                excess = features[name](u, v) - mean
+                term = below * excess + (above - below) * np.maximum(excess, 0)
+                yield name, term if is_familiar is None else term + familiar * is_familiar * excess
+
+    def _attributes(self, graph: Graph) -> tuple[Features, np.ndarray]:
+        """The features that need no link, and the nodes' topics."""
+
+        def prepare() -> tuple[Features, np.ndarray]:
+            attributes = graph.link_attributes
+            topics = self.preparation_.topics(attributes)
+            topics = topics.astype(float if graph.n_nodes <= LARGE else np.float32, copy=False)
+            weighted = self.preparation_.weighted(attributes)
+            return pair_features.attribute_features(attributes, weighted, topics), topics
+
+        return self._remembered(prepare, graph.link_attributes)
+
+    def _features(self, graph: Graph) -> tuple[Features, list[np.ndarray]]:
+        """All the features, and the spaces in which alike nodes lie close together."""
+
+        def describe() -> tuple[Features, list[np.ndarray]]:
+            alike, topics = self._attributes(graph)
+            diffused, spaces = pair_features.diffusion_features(
+                graph, topics, self.width_, self.seed
+            )
+            linked = pair_features.link_features(graph) | pair_features.row_features(graph)
+            return alike | linked | diffused, [topics, *spaces] if spaces else []
+
+        return self._remembered(describe, graph)
+
+    def _candidates(self, graph: Graph, k: int | None, repeats: bool) -> Iterator[Block]:
+        size = round(self.density_ * count_candidates(graph)) if k is None else k
+        if count_candidates(graph) <= max(MAX_EXACT_PAIRS, 100 * size):
+            return super()._candidates(graph, k, repeats)
+        return listed_pairs(shortlist(graph, self._features(graph)[1], size, repeats, self.seed))
+
+    def _candidates_of(self, graph: Graph, nodes: np.ndarray, k: int) -> Iterator[Block]:
+        n_pairs = sum(len(sources) * len(targets) for sources, targets in partners(graph, nodes))
+        if n_pairs <= max(5 * MAX_EXACT_PAIRS, 100 * k * len(nodes)):
+            return super()._candidates_of(graph, nodes, k)
+        return shortlists_of(graph, nodes, self._features(graph)[1], k, self.seed)
 
 
-def _learn(table: pd.DataFrame, kind: np.ndarray, hard_share: float, evidence: int) -> pd.DataFrame:
-    """Fit two slopes to each feature that varies: one throughout, and more above its mean."""
+def _learn(table: pd.DataFrame, weights: np.ndarray, is_familiar: np.ndarray) -> pd.DataFrame:
+    """Give each feature that varies a slope, more above its mean, and more for familiar pairs."""
     table = table.loc[:, table.std() > 1e-6]
-    slope = extra = spread = table.std()
-    if len(spread):
-        # Ten non-links for each link draw the fit towards the top of the ranking.
-        # Weights that add up to less than the evidence strengthen the penalty.
-        totals = 0.2 * evidence * np.array([1, 10 * (1 - hard_share), 10 * hard_share])
-        scores = ((table - table.mean()) / spread).to_numpy()
-        model = LogisticRegression(solver="newton-cholesky").fit(
-            np.hstack([scores, np.maximum(scores, 0)]),
-            kind == LINK,
-            sample_weight=totals[kind] / np.bincount(kind)[kind],
-        )
-        slope, extra = model.coef_.reshape(2, -1) / spread.to_numpy()
-    return pd.DataFrame({"mean": table.mean(), "below": slope, "above": slope + extra})
-
-
-def _weigh(features: Iterable[tuple], weights: pd.DataFrame, total: np.ndarray) -> np.ndarray:
-    """Add each feature's contribution to the total."""
-    by_name = dict(zip(weights.index, weights.to_numpy(), strict=True))
-    for name, values in features:
-        if name in by_name:
-            mean, below, above = by_name[name]
-            total += below * values + (above - below) * np.maximum(values, mean)
-    return total
-
-
-def _lead(scores: np.ndarray, table: pd.DataFrame, kind: np.ndarray, against: int) -> float:
-    """The scores' AUC against one kind of non-link, less that of the best simple score."""
-    degrees = table["lower degree"] + table["higher degree"]
-    rivals = [table["attribute cosine"], table["resource allocation"], degrees]
-    columns = np.column_stack([scores, *rivals]).round(DECIMALS)
-    links, others = columns[kind == LINK], columns[kind == against]
-    if not len(others):
-        return np.inf
-    wins = rankdata(np.vstack([links, others]), axis=0)[: len(links)].mean(axis=0) / len(others)
-    return wins[0] - wins[1:].max()
+    slopes = np.zeros((3, table.shape[1]))
+    if table.shape[1]:
+        z = ((table - table.mean()) / table.std()).to_numpy(float)
+        parts = [z, np.maximum(z, 0), z * is_familiar[:, None]][: 2 + is_familiar.any()]
+        model = LogisticRegression(solver="newton-cholesky")
+        model.fit(np.hstack(parts), weights > 0, sample_weight=abs(weights))
+        slopes[: len(parts)] = model.coef_.reshape(len(parts), -1) / table.std().to_numpy()
+    below, extra, familiar = slopes
+    columns = {"mean": table.mean(), "below": below, "above": below + extra, "familiar": familiar}
+    return pd.DataFrame(columns, dtype=float)

@@ -20,6 +20,7 @@ def test_it_agrees_with_a_fit_on_every_pair(use_labels):
     rows = [[cosine[u, v], same_label(u, v)][: 1 + use_labels] for u, v in pairs]
     reference = LogisticRegression(tol=1e-10).fit(rows, graph.has_links(pairs))
     model = LogisticLinkPredictor(use_labels).fit(graph)
+    np.testing.assert_allclose(model.features(graph, pairs), rows, atol=1e-12)
     np.testing.assert_allclose(model.weights_, reference.coef_[0], atol=2e-3)
     probabilities = model.predict_proba(graph, pairs)
     np.testing.assert_allclose(probabilities, reference.predict_proba(rows)[:, 1], atol=1e-3)

@@ -20,8 +20,8 @@ def test_keeps_nearly_all_of_coras_best_pairs(monkeypatch):
     model = StackedLinkPredictor().fit(graph)
     exact = model.top_links(graph, 100)
     monkeypatch.setattr(stacked, "MAX_EXACT_PAIRS", 0)
-    monkeypatch.setattr(stacked, "all_pairs", None)
-    monkeypatch.setattr(shortlist, "AT_LEAST", 0)
+    monkeypatch.setattr("helpers.links.base.every_pair", None)
+    monkeypatch.setattr(shortlist, "AT_LEAST", 8_000)
     assert share_found(graph, exact, model.top_links(graph, 100)[["source", "target"]]) >= 0.9
 
 
@@ -42,7 +42,7 @@ def test_random_cuts_find_close_points():
 @pytest.mark.parametrize("links", [[], [(0, 1)]])
 def test_has_k_pairs_even_with_nothing_to_go_on(links):
     graph = Graph.from_links(links, 5_000)
-    pairs = shortlist.shortlist(graph, [], 30_000, seed=0)
+    pairs = shortlist.shortlist(graph, [], 30_000, repeats=False, seed=0)
     assert len(pairs) >= 30_000 and not graph.has_links(pairs).any()
 
 

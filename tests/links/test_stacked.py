@@ -17,8 +17,8 @@ from helpers import (
     split_links,
 )
 from helpers.data.datasets import WEBKB
-from helpers.links.heuristic import HEURISTICS
-from helpers.links.pair_features import three_step_paths
+from helpers.links.examples import examples
+from helpers.links.heuristic import HEURISTICS, three_step_paths
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -97,13 +97,21 @@ def test_ranks_by_attributes_where_there_are_no_links():
         assert auc(StackedLinkPredictor().fit(train), empty, pairs, is_link) > 0.8
 
 
-def test_missing_pairs_are_not_taken_for_non_links():
-    graph = load("karate")
+def test_missing_pairs_are_not_taken_for_non_links(monkeypatch):
+    graph, drawn = load("karate"), []
     pairs = np.column_stack(np.triu_indices(34, 1))
     missing = pairs[~graph.has_links(pairs)][::2]
-    for visible, (links, *others) in StackedLinkPredictor()._rounds(graph, missing):
-        assert graph.has_links(links).all() and not visible.has_links(links).any()
-        assert not graph.with_links([*graph.links, *missing]).has_links(np.vstack(others)).any()
+
+    def watched(shown, *arguments):
+        drawn.append((shown, *examples(shown, *arguments)))
+        return drawn[-1][1:]
+
+    monkeypatch.setattr("helpers.links.stacked.examples", watched)
+    StackedLinkPredictor().fit(graph, missing)
+    assert len(drawn) == 20
+    for shown, pairs, weights in drawn:
+        assert graph.has_links(pairs[weights > 0]).all() and not shown.has_links(pairs).any()
+        assert not graph.with_links([*graph.links, *missing]).has_links(pairs[weights < 0]).any()
 
 
 def test_three_step_paths_match_the_formula():
