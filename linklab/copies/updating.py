@@ -43,7 +43,7 @@ def original_of(copy: Notebook, name: str, lesson: Notebook) -> list[Cell] | Non
     def shared(cells: list[Cell]) -> int:
         return len(present & {content(cell) for cell in cells})
 
-    likeliest = max(lesson["cells"], _first_release().get(name, []), key=shared)
+    likeliest = max(_first_release().get(name, []), lesson["cells"], key=shared)
     return likeliest if shared(likeliest) else None
 
 

@@ -194,3 +194,12 @@ def test_no_line_that_a_student_wrote_is_lost(old, new, data):
     assert written == [line for lines in mine for line in lines if "mine" in line]
     assert len({cell["id"] for cell in merged}) == len(merged)
     assert {cell["id"] for cell in cells(new)} <= {cell["id"] for cell in merged}
+
+
+@pytest.mark.skipif(os.name != "nt", reason="only Windows locks a file that is open")
+def test_a_lesson_that_another_program_holds_is_reported_and_updated_later(course):
+    course.release(TITLE)
+    with course.copy.open("rb"):
+        assert folder.FAILED in course.release(TEXT)
+    assert course.sources == [TITLE] and not list(course.folder.glob(".*"))
+    assert folder.REPLACED in course.update()
