@@ -10,6 +10,10 @@ RUN = $(PYTHON) tasks.py python -m
 lab test:
 	$(PYTHON) tasks.py $@ $(ARGS)
 
+# Only set up.
+$(VENV)/.tools: pyproject.toml constraints.txt
+	$(PYTHON) tasks.py python -V
+
 test-browser:
 	$(RUN) pytest tests/browser $(ARGS)
 
