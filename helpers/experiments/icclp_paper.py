@@ -53,7 +53,8 @@ def icclp_tables(
 class PaperRun:
     """The paper's protocol: learn from one whole graph, and predict on another.
 
-    `model` is an ICCLP that was fitted on `train`, if the paper's own is not wanted.
+    `model` is an ICCLP that was fitted on `train`, if the paper's own is not wanted. The test
+    graph shows the labels of the nodes that are `asked`.
 
     >>> run = PaperRun(*generate_pair(seed=0))
     >>> run.score("CC w/ Links") > run.score("CC w/o Links")
@@ -63,17 +64,18 @@ class PaperRun:
     train: Graph
     truth: Graph
     model: ICCLP | None = None
+    asked: tuple[int, ...] = ()
 
     def score(self, method: str) -> float:
         """The score in one row of the tables. Only the models that it needs are fitted."""
         truth, blank = self.truth, self.blank
         match method:
             case "CC w/o Links":
-                return label_accuracy(truth, self._icclp.classifier_.predict(blank))
+                return self.accuracy(self._icclp.classifier_.predict(blank))
             case "ICCLP-CC":
-                return label_accuracy(truth, self._joint.labels)
+                return self.accuracy(self._joint.labels)
             case "CC w/ Links":
-                return label_accuracy(truth, self._icclp.classifier_.predict(without_labels(truth)))
+                return self.accuracy(self._icclp.classifier_.predict(blank.with_links(truth.links)))
             case "LP w/o Labels":
                 return link_f1(truth, self._linked_once)
             case "ICCLP-LP":
@@ -82,19 +84,24 @@ class PaperRun:
                 links, _ = self._icclp.link_predictor_.predict_links(truth.with_links([]))
                 return link_f1(truth, blank.with_links(links))
             case "One pass":
-                return label_accuracy(truth, self._icclp.classifier_.predict(self._linked_once))
+                return self.accuracy(self._icclp.classifier_.predict(self._linked_once))
             case "Flat + groups":
                 flat = FlatClassifier().fit(_with_groups(self.train))
-                return label_accuracy(truth, flat.predict(_with_groups(blank)))
+                return self.accuracy(flat.predict(_with_groups(blank)))
             case "LP, density cut":
                 links, _ = LinkHeuristic("attribute_cosine").fit(self.train).predict_links(blank)
                 return link_f1(truth, blank.with_links(links))
         raise ValueError(f"method must be one of {METHODS + CONTROLS}, not {method!r}.")
 
+    def accuracy(self, guesses: np.ndarray) -> float:
+        """The share of the hidden labels that these guesses get right."""
+        return label_accuracy(self.truth, guesses, ~self.blank.known)
+
     @cached_property
     def blank(self) -> Graph:
-        """The test graph as the methods meet it: attributes alone."""
-        return without_labels(self.truth).with_links([])
+        """The test graph as the methods meet it."""
+        hidden = np.delete(np.arange(self.truth.n_nodes), list(self.asked))
+        return without_labels(self.truth, hidden).with_links([])
 
     @cached_property
     def _icclp(self) -> ICCLP:

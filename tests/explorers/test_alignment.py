@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from helpers import MatrixAlignment, split_links
-from linklab.lessons.matrix_alignment.exercises import call_links, solve_weights
+from linklab.lessons.matrix_alignment.exercises import call_links
 from linklab.lessons.matrix_alignment.explorers import (
     ONE_CLASS,
     KernelExplorer,
@@ -31,8 +31,9 @@ def test_the_solvers_weights_are_hidden_at_first():
 
 
 def test_the_exercises_solver_is_the_librarys():
-    theirs = WeightsExplorer(whose="solver", solver=solve_weights.answer).numbers
-    assert theirs == pytest.approx(WeightsExplorer(whose="solver").numbers)
+    shown = WeightsExplorer(whose="solver").numbers
+    weights = MatrixAlignment(0).fit(school(24, ONE_CLASS, introductions=0)).weights_
+    assert [shown[name] for name in ONE_CLASS] == pytest.approx(weights)
 
 
 def test_the_exercises_discriminants_are_the_librarys():

@@ -6,26 +6,22 @@ from sklearn.naive_bayes import GaussianNB
 
 from helpers import FlatClassifier, Graph, IterativeClassifier, split_labels
 from helpers.data.small import small_graph, training_graph
-from linklab.lessons.attributes_or_neighbours.explorers import (
-    CrossingExplorer,
-    VoteExplorer,
-    vote_sweep,
-)
+from linklab.lessons.attributes_or_neighbours.exercises import vote_sweep
+from linklab.lessons.attributes_or_neighbours.explorers import CrossingExplorer, VoteExplorer
+from linklab.lessons.iterative_classification.exercises import sweep_in_turn, sweep_together
 from linklab.lessons.iterative_classification.explorers import (
     OscillationExplorer,
     PlantedErrorExplorer,
     SweepExplorer,
+    Sweeps,
     WithinOrAcrossExplorer,
-    guesses_by_sweep,
     plant_errors,
-    sweep_in_turn,
-    sweep_together,
 )
 from linklab.staging import small_layout
 
 
 def over_seeds(explorer, name, seeds=range(0, 20, 4), **settings):
-    every = explorer.settings | settings
+    every = {k: v for k, v in explorer.settings.items() if k != "graph"} | settings
     return np.array([explorer.draw(**every | {"seed": seed})[name] for seed in seeds])
 
 
@@ -33,7 +29,7 @@ def test_votes_on_a_path_settle_on_a_straight_line():
     path = np.eye(5, k=1) + np.eye(5, k=-1)
     votes, known = np.array([0, 0.5, 0.5, 0.5, 1]), np.array([1, 0, 0, 0, 1], bool)
     for _ in range(60):
-        votes = vote_sweep(path, votes, known)
+        votes = vote_sweep.answer(path, votes, known)
     assert votes == pytest.approx([0, 0.25, 0.5, 0.75, 1])
 
 
@@ -72,7 +68,9 @@ def test_the_rule_by_hand_is_the_librarys_with_symmetric_weights(order, rule):
     states = [2 * state.guesses - 1 for state in model.steps(graph)]
     assert (states[0] != states[1]).any()
     for before, after in zip(states, states[1:], strict=False):
-        assert (rule(graph.adjacency.toarray(), evidence, before, graph.known, 0.4) == after).all()
+        assert (
+            rule.answer(graph.adjacency.toarray(), evidence, before, graph.known, 0.4) == after
+        ).all()
 
 
 def test_only_updating_together_oscillates():
@@ -86,7 +84,7 @@ def test_the_scrubber_carries_an_oscillation_on_after_the_model_stops():
         [(0, 1), (2, 3)], attributes=[[0], [0.1], [0.1], [0.2]], labels=[0, 0, 1, 1]
     )
     couple = train.subgraph([0, 1]).with_labels([-1, -1]).with_beliefs(np.eye(2))
-    guesses = guesses_by_sweep(IterativeClassifier().fit(train), couple)
+    guesses = Sweeps(IterativeClassifier().fit(train), couple).guesses
     assert guesses.tolist() == [[sweep % 2, 1 - sweep % 2] for sweep in range(11)]
 
 

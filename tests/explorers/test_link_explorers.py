@@ -21,7 +21,7 @@ from linklab.lessons.scoring_links.explorers import (
 
 
 def numbers(explorer, **settings):
-    return explorer.draw(**explorer.settings | settings)
+    return explorer.draw(**{k: v for k, v in explorer.settings.items() if k != "graph"} | settings)
 
 
 def test_a_students_score_makes_the_same_suggestions_as_the_librarys():

@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 
 from helpers.core.graph import Graph
-from helpers.core.metrics import Interval, label_accuracy, link_f1, paired_interval
+from helpers.core.metrics import Interval, link_f1, paired_interval
 from helpers.experiments.icclp_paper import PaperRun
 from helpers.experiments.runs import generate_pair
 from helpers.joint.icclp import ICCLP
@@ -31,16 +31,20 @@ SCHOOL: dict[str, Any] = {
 
 @dataclass
 class Alternation:
-    """One run of a model that was fitted on `train`, given only the attributes of `truth`."""
+    """One run of a model that was fitted on `train`, given only the attributes of `truth`.
+
+    The labels of the nodes that are `asked` are given too, and are left out of every accuracy.
+    """
 
     model: ICCLP
     train: Graph
     truth: Graph
+    asked: tuple[int, ...] = ()
 
     @cached_property
     def paper(self) -> PaperRun:
         """The same run, scored as the rows of the paper's tables are."""
-        return PaperRun(self.train, self.truth, self.model)
+        return PaperRun(self.train, self.truth, self.model, self.asked)
 
     @cached_property
     def frames(self) -> list[Graph]:
@@ -50,7 +54,7 @@ class Alternation:
     @cached_property
     def accuracy(self) -> list[float]:
         """The labels' accuracy in each round. A loop that stopped early keeps its last score."""
-        return self._padded([label_accuracy(self.truth, f.guesses) for f in self.frames[1::2]])
+        return self._padded([self.paper.accuracy(frame.guesses) for frame in self.frames[1::2]])
 
     @cached_property
     def f1(self) -> list[float]:

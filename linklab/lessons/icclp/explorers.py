@@ -1,16 +1,18 @@
 """Explorers for the lesson on ICCLP."""
 
-from functools import lru_cache
+from dataclasses import replace
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
 
 from helpers.data.generator import generate_stages
-from helpers.explorers.base import Choice, Explorer, Slider
-from helpers.plots import Curves, Network
-from linklab.lessons.icclp.alternation import SCHOOL, on_school
-from linklab.lessons.icclp.figures import draw_frame, in_discs
+from helpers.explorers import Choice, Explorer, Nodes, Slider
+from helpers.plots import Curves, Network, sunflower
+from linklab.lessons.icclp.alternation import SCHOOL, Alternation, on_school
+from linklab.lessons.icclp.figures import draw_frame
+from linklab.pointing import explain_label, neighbours_of
 
 ROUNDS = 4  # that the scrubber covers
 KNOBS = {
@@ -19,13 +21,26 @@ KNOBS = {
     "link_noise": Slider("Link noise", 0, 0.3, SCHOOL["link_noise"], step=0.01),
     "density": Slider("Density", 0.02, 0.24, SCHOOL["density"], step=0.02),
 }
-
-_run = lru_cache(maxsize=8)(on_school)
+CLASSES = ["non-smoker", "smoker"]
 
 
 @lru_cache(maxsize=2)
 def _positions(seed: int) -> np.ndarray:
-    return in_discs(generate_stages(seed=seed, **SCHOOL).groups)
+    discs = sunflower(generate_stages(seed=seed, **SCHOOL).groups)
+    return discs @ [[1, 1], [-1, 1]]  # turned, so that they fill the corners
+
+
+def _explain(run: Alternation, step: int, node: int) -> str:
+    """The sum behind a node's label at this step, and how good its predicted links are."""
+    if not step:
+        return "Nothing has been predicted yet."
+    classifier, given = run.model.classifier_, run.frames[(step - 1) // 2 * 2]
+    label = explain_label(classifier, list(classifier.steps(given)), node, CLASSES)
+    if step % 2:
+        return label
+    linked = neighbours_of(run.frames[step], node)
+    n_real = np.isin(linked, neighbours_of(run.truth, node)).sum()
+    return f"{n_real} of its links are real. Its label came a step ago:\n{label}"
 
 
 class ICCLPExplorer(Explorer):
@@ -35,20 +50,22 @@ class ICCLPExplorer(Explorer):
         "A network in four clusters with its current guessed labels and predicted links, beside "
         "curves of label accuracy and link F1 by round, each with its two baselines."
     )
-    height = 4.3
+    height = 3.8
     controls = {"step": Slider("Step", 0, 2 * ROUNDS, 1, step=1), **KNOBS}
+    clicks = {"asked": Nodes("learn its true label")}
     plugins = {"classifier": None, "link_predictor": None}
+    play = "step"
 
     def build(self, figure: Figure) -> None:
-        axes = figure.subplot_mosaic("NL\nNF", width_ratios=[4, 3])
-        key = {"cross": "wrong label", "ring": "just changed", "dashed": "wrong link"}
-        self.network = Network(
-            axes["N"], ["non-smoker", "smoker"], "", 3, links="right link", **key
-        )
+        axes = figure.subplot_mosaic("NLF", width_ratios=[3, 1, 1])
+        key = {"cross": "wrong label", "ring": "just changed", "box": "asked"}
+        links = {"links": "right link", "dashed": "wrong link"}
+        self.network = Network(axes["N"], CLASSES, "", 4, **key, **links)
+        self.fit, self.run = lru_cache(maxsize=4)(self._fit), lru_cache(maxsize=1)(self._run)
         rounds: dict[str, Any] = {
             "xlim": (0.8, ROUNDS + 0.2),
             "xticks": range(1, ROUNDS + 1),
-            "columns": 3,
+            "columns": 1,
         }
         self.curves = [
             Curves(axes[key], ["ICCLP", *names], "round", score, names, ylim=limits, **rounds)
@@ -58,10 +75,18 @@ class ICCLPExplorer(Explorer):
             ]
         ]
 
-    def draw(self, step: int, **settings: Any) -> dict[str, Any]:
-        run, rounds = _run(**settings), np.arange(1, ROUNDS + 1)
+    def _fit(self, **knobs: Any) -> Alternation:
+        return on_school(**self.methods, **knobs)
+
+    def _run(self, asked: tuple, **knobs: Any) -> Alternation:
+        return replace(self.fit(**knobs), asked=asked)
+
+    def draw(self, step: int, classifier: Any, link_predictor: Any, **settings: Any) -> dict:
+        self.methods = {"classifier": classifier, "link_predictor": link_predictor}
+        run, rounds = self.run(**settings), np.arange(1, ROUNDS + 1)
         frames = run.frames[: step + 1]
-        draw_frame(self.network, _positions(settings["seed"]), run.truth, frames)
+        explain = partial(_explain, run, len(frames) - 1)
+        draw_frame(self.network, _positions(settings["seed"]), run.truth, frames, explain)
         if len(frames) <= step:
             self.network.axes.set_title(f"Stopped: {run.model.stop_reason_}")
         # Each curve shows only the rounds that the slider has reached.
@@ -107,9 +132,11 @@ class VariationsExplorer(Explorer):
         ]
         for curves in self.curves:  # wide, so that it shows when the variation lies on top
             curves.lines[0].set(linewidth=4.5, markersize=8)
+        self.fit = lru_cache(maxsize=4)(lambda **knobs: on_school(**self.methods, **knobs))
 
     def draw(self, exchange: str, confidence: float, partial: bool, **settings: Any) -> dict:
-        paper, rounds = _run(**settings), np.arange(1, 11)
+        self.methods = {name: settings.pop(name) for name in self.plugins}
+        paper, rounds = self.fit(**settings), np.arange(1, 11)
         yours = paper.varied(exchange=exchange, confidence=confidence, partial=partial)
         labels = [paper.accuracy, yours.accuracy, *paper.label_baselines.values()]
         self.curves[0].update(rounds, labels)

@@ -14,19 +14,13 @@ from helpers.plots.network import Network
 from helpers.plots.style import COLOURS, INK, new_figure
 
 
-def in_discs(groups: np.ndarray) -> np.ndarray:
-    """A position for each node: a disc for each group, on a ring."""
-    places = np.zeros(len(groups), dtype=complex)
-    for group in np.unique(groups):
-        turns = np.arange(np.sum(groups == group))
-        disc = np.sqrt((turns + 0.5) / len(turns)) * np.exp(2.39996j * turns)  # as in a sunflower
-        places[groups == group] = disc + 1.6 * np.exp(
-            2j * np.pi * (group + 0.5) / (groups.max() + 1)
-        )
-    return np.column_stack([places.real, places.imag])
-
-
-def draw_frame(network: Network, positions: Any, truth: Graph, frames: Sequence[Graph]) -> None:
+def draw_frame(
+    network: Network,
+    positions: Any,
+    truth: Graph,
+    frames: Sequence[Graph],
+    explain: Callable[[int], str],
+) -> None:
     """Draw the last of ICCLP's frames so far, of which the first is the graph as it was given."""
     step, guesses, links = len(frames) - 1, frames[-1].guesses, frames[-1].links
     before, is_true = frames[max(step - 1, 0)].guesses, truth.has_links(links)
@@ -38,6 +32,8 @@ def draw_frame(network: Network, positions: Any, truth: Graph, frames: Sequence[
         dashed=links[~is_true],
         cross=is_wrong,
         ring=is_changed & (before >= 0),
+        box=frames[0].known,
+        explain=explain,
     )
     title = f"Round {(step + 1) // 2}: predict {'labels' if step % 2 else 'links'}"
     network.axes.set_title(title if step else "Given: attributes only")
@@ -67,7 +63,7 @@ def by_round(runs: Sequence[Any], n_rounds: int = 6) -> Figure:
         names, ylabel = list(levels.index), score.replace("f1", "F1")
         curves = Curves(axes, ["ICCLP", *names], "round", ylabel, names, 3, title=title)
         curves.update(rounds, [scores.mean(axis=0), *levels])
-        axes.set_ylim(0.65, 1.01)
+        axes.set_ylim(min(0.65, scores.min() - 0.01), 1.01)
     return figure
 
 

@@ -1,34 +1,31 @@
 """Explorers for the lesson on matrix alignment."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import lru_cache
+from itertools import islice
 from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
-from sklearn.base import clone
 
-from helpers.core.features import unit_rows
+from helpers.core.features import dense, unit_rows
 from helpers.core.graph import Graph
 from helpers.core.metrics import link_metrics
 from helpers.core.ranking import DECIMALS
 from helpers.core.splits import split_links
-from helpers.explorers.base import Choice, Explorer, Slider
+from helpers.explorers import Choice, Data, Explorer, Pairs, Slider, rewire
 from helpers.links.alignment import MatrixAlignment
+from helpers.links.contract import as_link_predictor
 from helpers.links.pair_matrices import KERNELS
-from helpers.plots import Curves, ScoreBars
+from helpers.plots import Cells, Curves, ScoreBars
+from linklab.lessons.matrix_alignment import exercises
 from linklab.lessons.matrix_alignment.figures import Discriminants, WeightsBySize, pair_image
 from linklab.lessons.matrix_alignment.stories import forum, school
+from linklab.pointing import Dots, signed
 
 # Each attribute's number of holders, and the chance that it makes two of them friends.
 ONE_CLASS = {"choir": (8, 0.9), "football": (10, 0.4), "glasses": (9, 0.0), "bus": (14, 0.05)}
 LAMBDAS = [0.0001, 0.001, 0.01, 0.1, 1, 10, 100, 1000, 10000]
-
-
-def solved_weights(a: np.ndarray, x: np.ndarray, regularization: float) -> np.ndarray:
-    """The library's solver, in the form of the lesson's exercise."""
-    graph = Graph.from_links(np.argwhere(a), attributes=x)
-    return MatrixAlignment(regularization).fit(graph).weights_
 
 
 def _auc(model: MatrixAlignment, graph: Graph, pairs: np.ndarray, is_link: np.ndarray) -> float:
@@ -48,31 +45,48 @@ class WeightsExplorer(Explorer):
         **{name: Slider(name.capitalize(), -0.5, 2, 1) for name in ONE_CLASS},
         "whose": Choice("Whose scores", ["yours", "solver"], "yours"),
     }
-    plugins = {"solver": solved_weights}
+    clicks = {"rewired": Pairs("add or cut a friendship")}
+    plugins = {"solver": exercises.solve_weights.answer}
 
     def build(self, figure: Figure) -> None:
         strip, left, middle, right = figure.subplots(1, 4, width_ratios=[0.36, 1, 1, 0.62])
-        self.holds = strip.imshow(np.zeros((24, 4)), "Greys", vmin=0, vmax=1.5, aspect="auto")
+        image = strip.imshow(np.zeros((24, 4)), "Greys", vmin=0, vmax=1.5, aspect="auto")
+        self.holds = Cells(image, "pupil", "attribute")
         strip.set_xticks(range(4), ONE_CLASS, rotation=90)
         strip.set(title="X", yticks=[], ylabel="pupil i", box_aspect=1 / 0.36)
-        self.links = pair_image(left, 24, "Links: A")
-        self.scores = pair_image(middle, 24, "Your scores: XWXᵀ")
+        self.links = Cells(pair_image(left, 24, "Links: A"), "pupil", "pupil")
+        self.scores = Cells(pair_image(middle, 24, "Your scores: XWXᵀ"), "pupil", "pupil")
         left.set_ylabel("")
         middle.set_ylabel("")
-        figure.colorbar(self.scores, middle.inset_axes((1.04, 0, 0.05, 1)), ticks=[-1, 0, 1])
+        figure.colorbar(self.scores.image, middle.inset_axes((1.04, 0, 0.05, 1)), ticks=[-1, 0, 1])
         names = ["all ones", "yours", "solver"]
         self.bars = ScoreBars(right, names, "loss", names[::2], "Lower is better", (0, 200), 1)
 
-    def draw(self, whose: str, solver: Callable, seed: int, **weights: float) -> dict[str, Any]:
+    def draw(self, whose: str, rewired: tuple, solver: Callable, seed: int, **weights: Any) -> dict:
         graph = school(24, ONE_CLASS, introductions=0, seed=seed)
         graph = graph.subgraph(np.lexsort(-graph.attributes.T[::-1]))  # clubs show as blocks
-        a, x = graph.adjacency.toarray(), unit_rows(graph.attributes)
+        a, x = rewire(graph, rewired).adjacency.toarray(), unit_rows(graph.attributes)
         yours, solved = np.array([weights[name] for name in ONE_CLASS]), solver(a, x, 0)
-        losses = [float(np.sum((a - x * w @ x.T) ** 2)) for w in (1, yours, solved)]
-        self.holds.set_data(graph.attributes)
-        self.links.set_data(a)
-        is_revealed = whose == "solver"
-        self.scores.set_data(x * (solved if is_revealed else yours) @ x.T)
+        losses = [
+            float(exercises.alignment_loss.answer(a, x, w)) for w in (np.ones(4), yours, solved)
+        ]
+        is_revealed, names = whose == "solver", list(ONE_CLASS)
+        w = np.asarray(solved if is_revealed else yours)
+        scores = x * w @ x.T
+
+        def explain(i: int, j: int) -> str:
+            terms = [
+                f"{signed(w[k] * x[i, k] * x[j, k])} {names[k]}: "
+                f"{w[k]:z.2f} × {x[i, k]:.2f} × {x[j, k]:.2f}"
+                for k in np.flatnonzero(x[i] * x[j])
+            ]
+            miss = f"A holds {a[i, j]:g}, so the loss gains {(a[i, j] - scores[i, j]) ** 2:.2f}."
+            total = f"{signed(scores[i, j])} in all" if terms else "Nothing shared: a score of 0"
+            return "\n".join([*terms, total, miss])
+
+        self.holds.update(graph.attributes, lambda i, k: f"{names[k]}: {x[i, k]:.2f} in X")
+        self.links.update(a, explain)
+        self.scores.update(scores, explain)
         self.scores.axes.set_title(("Solver's" if is_revealed else "Your") + " scores: XWXᵀ")
         self.bars.update(losses)
         numbers = {"your loss": losses[1], "the solver's": losses[2]}
@@ -92,44 +106,66 @@ class LambdaExplorer(Explorer):
         "topology": Choice("Topology", ["none", "common_neighbours", "path_length"], "none"),
     }
     plugins = {"feature": None}
+    data, play = Data(attributes=True, most_nodes=300), "regularization"
 
     def build(self, figure: Figure) -> None:
         left, right = figure.subplots(1, 2, width_ratios=[3, 2])
-        limits = {"xlim": (1.6, 80), "ylim": (-4, 8), "xticks": [2, 4, 10, 20, 60]}
-        self.weights = WeightsBySize(left, ["club", "trait"], title="Learned weights", **limits)
+        limits = {"xlim": (1.6, 80), "ylim": (-7, 8), "xticks": [2, 4, 10, 20, 60]}
+        kinds = ["attribute"] if self.graph else ["club", "trait"]
+        self.weights = WeightsBySize(left, kinds, title="Learned weights", **limits)
+        self.marks = Dots(left)
         names = ["equal weights", "learned weights", "with topology"]
         self.bars = ScoreBars(right, names, "AUC", names[:1], "On held-out links", (0.5, 1))
 
     def draw(self, regularization: float, topology: str, feature: Any, seed: int) -> dict:
-        train, pairs, is_link = split_links(school(seed=seed), 0.3, seed)
+        train, pairs, is_link = split_links(self.graph or school(seed=seed), 0.3, seed)
         features = [entry for entry in (topology, feature) if entry not in ("none", None)]
         models = [MatrixAlignment(np.inf), MatrixAlignment(regularization)]
         models += [MatrixAlignment(regularization, features)] if features else []
         aucs = [_auc(model.fit(train), train, pairs, is_link) for model in models]
-        is_trait = np.char.startswith(train.attribute_names.astype(str), "trait")
-        weights = models[-1].weights_
-        in_view = weights.clip(-3.8, 7.8)  # a wild weight sits at the edge, and does not vanish
-        self.weights.update(train, in_view, is_trait.astype(int))
+        n_attributes = train.link_attributes.shape[1]
+        is_named = train.link_attributes is train.attributes
+        called = (
+            train.attribute_names.astype(str) if is_named else np.arange(n_attributes).astype(str)
+        )
+        weights, further = np.split(models[-1].weights_, [n_attributes])
+        is_trait = np.char.startswith(called, "trait") & (self.graph is None)
+        self.weights.update(train, weights, is_trait.astype(int))
+        held = np.flatnonzero(self.weights.holders)
+
+        def explain(mark: int) -> str:
+            k = held[mark]
+            holders = train.subgraph(dense(train.link_attributes[:, [k]])[:, 0] != 0)
+            n = holders.n_nodes
+            return (
+                f"Attribute “{called[k]}”: weight {weights[k]:z.2f}\nHolders: {n}\n"
+                f"Known links among them: {holders.n_links} of {n * (n - 1) // 2} possible"
+            )
+
+        self.marks.update(self.weights.holders[held], weights[held], explain)
         self.bars.update([*aucs, np.nan][:3])
-        further = weights[len(is_trait) :]
         names = [f"weight of {getattr(entry, '__name__', entry)}" for entry in features]
         return {"held-out AUC": aucs[-1], **dict(zip(names, further, strict=True))}
 
 
-@lru_cache(maxsize=4)
-def _loop(seed: int, missing: float, aligner: MatrixAlignment) -> tuple[list[Any], list[float]]:
-    """What each round of the missing-link loop saw, and the accuracies of its two baselines."""
-    train, pairs, is_link = split_links(school(seed=seed), missing, seed)
+def _rounds(method: Any, train: Graph, pairs: np.ndarray) -> Iterator[tuple[list, np.ndarray]]:
+    """For each round of Algorithm 1: the known non-links' and links' scores, and the calls."""
     everyone = np.column_stack(np.triu_indices(train.n_nodes, 1))
     non_links = everyone[~train.with_links(np.vstack([train.links, pairs])).has_links(everyone)]
-    plain = [clone(aligner).set_params(regularization=np.inf).fit(train), clone(aligner).fit(train)]
-    baselines = [np.mean(model.predict(train, pairs) == is_link) for model in plain]
-    model, rounds = plain[1], []
-    for filled in model.steps(train, pairs):
-        scores = [model.decision_function(train, known) for known in (non_links, train.links)]
-        accuracy = np.mean(filled.has_links(pairs) == is_link)
-        rounds.append((scores, model.discriminants_, filled.n_links - train.n_links, accuracy))
-    return rounds, baselines
+    model, calls = as_link_predictor(method), np.zeros(len(pairs), bool)
+    own_steps = model.steps(train, pairs) if isinstance(model, MatrixAlignment) else None
+    while True:
+        if own_steps is None:
+            model.fit(train.with_links(np.vstack([train.links, pairs[calls]])))
+        elif next(own_steps, None) is None:
+            return
+        scores = [
+            model.decision_function(train, group) for group in (pairs, train.links, non_links)
+        ]
+        before, calls = calls, exercises.call_links.answer(*scores)
+        yield scores[:0:-1], calls
+        if (before == calls).all():
+            return
 
 
 class MissingLinksExplorer(Explorer):
@@ -144,22 +180,38 @@ class MissingLinksExplorer(Explorer):
         "step": Slider("Round", 1, 4, 1, step=1),
         "missing": Slider("Share of links missing", 0.1, 0.8, 0.5, step=0.1),
     }
-    plugins = {"aligner": MatrixAlignment()}
+    plugins = {"aligner": MatrixAlignment()}  # or any other link predictor
+    data, play = Data(attributes=True), "step"
 
     def build(self, figure: Figure) -> None:
         left, right = figure.subplots(1, 2, width_ratios=[3, 2])
         self.bells = Discriminants(left)
         names = ["equal weights", "no loop", "this round"]
         self.bars = ScoreBars(right, names, "accuracy", names[:2], "On the missing pairs", (0.5, 1))
+        self.run = lru_cache(maxsize=4)(self._run)
 
-    def draw(self, step: int, missing: float, aligner: MatrixAlignment, seed: int) -> dict:
-        rounds, baselines = _loop(seed, missing, aligner)
-        scores, normals, n_filled, accuracy = rounds[:step][-1]
-        self.bells.update(scores, normals)
+    def _run(self, missing: float, seed: int) -> tuple:
+        """The rounds, which missing pairs are links, and the accuracy of equal weights."""
+        whole = self.graph.with_links(self.graph.links) if self.graph else school(seed=seed)
+        train, pairs, is_link = split_links(whole, missing, seed)
+        equal = MatrixAlignment(np.inf).fit(train).predict(train, pairs)
+        return (
+            list(islice(_rounds(self.aligner, train, pairs), 4)),
+            is_link,
+            np.mean(equal == is_link),
+        )
+
+    def draw(self, step: int, missing: float, aligner: Any, seed: int) -> dict:
+        self.aligner = aligner
+        rounds, is_link, equal = self.run(missing, seed)
+        scores, calls = rounds[:step][-1]
+        self.bells.update(scores)
         title = f"Round {step}" if step <= len(rounds) else f"Stopped after round {len(rounds)}"
         self.bells.axes.set_title(title)
-        self.bars.update([*baselines, accuracy])
-        return {"links' mean score": normals[1][0], "filled in": n_filled, "accuracy": accuracy}
+        accuracy = np.mean(calls == is_link)
+        self.bars.update([equal, np.mean(rounds[0][1] == is_link), accuracy])
+        numbers = {"links' mean score": scores[1].mean(), "filled in": int(calls.sum())}
+        return numbers | {"accuracy": accuracy}
 
 
 class KernelExplorer(Explorer):
@@ -172,7 +224,7 @@ class KernelExplorer(Explorer):
     height = 3.3
     controls = {
         "quarrels": Slider("Share of quarrels", 0, 1, 0, step=0.1),
-        "kernel": Choice("Kernel", list(KERNELS), "quadratic"),
+        "kernel": Choice("Kernel", list(KERNELS), "quadratic", replaced_by="function"),
     }
     plugins = {"function": None}
 

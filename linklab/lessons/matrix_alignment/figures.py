@@ -6,8 +6,10 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.image import AxesImage
+from scipy.stats import norm
 
 from helpers.core.graph import Graph
+from helpers.plots.limits import make_room, widened
 from helpers.plots.network import Network
 from helpers.plots.style import COLOURS, INK, MARKERS, legend_below, new_figure, plain
 
@@ -53,6 +55,7 @@ class WeightsBySize:
     """Each attribute's weight against the number of nodes that hold it, by kind of attribute."""
 
     def __init__(self, axes: Axes, kinds: Sequence[str], **settings: object) -> None:
+        self.axes = axes
         self.dots = [
             axes.plot([], [], MARKERS[i], color=COLOURS[i], ms=4.5, alpha=0.6, label=kind)[0]
             for i, kind in enumerate(kinds)
@@ -65,38 +68,40 @@ class WeightsBySize:
 
     def update(self, graph: Graph, weights: np.ndarray, kinds: np.ndarray) -> None:
         """`kinds` numbers each attribute's kind."""
-        holders = (graph.link_attributes != 0).sum(axis=0)
+        self.holders = holders = (graph.link_attributes != 0).sum(axis=0)
+        make_room(self.axes, x=holders, y=weights[: len(kinds)])
         for kind, dots in enumerate(self.dots):
-            dots.set_data(holders[kinds == kind], weights[: len(kinds)][kinds == kind])
+            shown = (kinds == kind) & (holders > 0)
+            dots.set_data(holders[shown], weights[: len(kinds)][shown])
 
 
 class Discriminants:
     """The scores of non-links and links, the bell curve fitted to each, and which is higher."""
 
+    limits = (-0.15, 0.45)
+
     def __init__(self, axes: Axes) -> None:
-        self.axes, self.edges, self.x = (
-            axes,
-            np.linspace(-0.15, 0.45, 49),
-            np.linspace(-0.15, 0.45, 400),
-        )
-        self.called = axes.stairs(0 * self.x[1:], self.x, fill=True, color="#EAECEF")
-        self.called.set_label("called a link")
-        self.bars, self.bells = [], []
+        self.axes, self.bars, self.bells = axes, [], []
+        self.called = axes.stairs([0], fill=True, color="#EAECEF", label="called a link")
+        self.called.set_transform(axes.get_xaxis_transform())
         for name, colour, dashes in zip(["non-links", "links"], COLOURS, ["--", "-"], strict=False):
-            self.bars += [
-                axes.stairs(0 * self.edges[1:], self.edges, fill=True, fc=colour, alpha=0.4)
-            ]
+            self.bars += [axes.stairs([0], fill=True, fc=colour, alpha=0.4)]
             self.bells += axes.plot([], [], dashes, color=colour, label=f"known {name}")
-        axes.set(xlabel="score", ylabel="density", xlim=(-0.15, 0.45), ylim=(0, 36))
+        axes.set(xlabel="score", ylabel="density", xlim=self.limits)
         legend_below(axes, [*self.bells, self.called])
 
-    def update(self, scores: Sequence[np.ndarray], normals: Sequence[tuple[float, float]]) -> None:
-        """Each is given for the non-links, then the links. A normal is a mean and a variance."""
-        logs = [-((self.x - m) ** 2 / v + np.log(2 * np.pi * v)) / 2 for m, v in normals]
-        for bars, bell, values, log in zip(self.bars, self.bells, scores, logs, strict=True):
-            bars.set_data(np.histogram(values, self.edges)[0] / len(values) / np.diff(self.edges))
-            bell.set_data(self.x, np.exp(log))
-        self.called.set_data(100 * (logs[1] > logs[0])[1:])
+    def update(self, scores: Sequence[np.ndarray]) -> None:
+        """The scores of the non-links, then of the links."""
+        low, high = self.axes.set_xlim(widened(self.limits, np.concatenate(scores)))
+        x, edges = np.linspace(low, high, 400), np.linspace(low, high, 25)
+        logs = [norm.logpdf(x, values.mean(), max(values.std(), 1e-6)) for values in scores]
+        heights = [np.histogram(values, edges, density=True)[0] for values in scores]
+        for bars, bell, height, log in zip(self.bars, self.bells, heights, logs, strict=True):
+            bars.set_data(height, edges)
+            bell.set_data(x, np.exp(log))
+        self.called.set_data((logs[1] > logs[0])[1:].astype(float), x)
+        self.axes.set_ylim(0, 27 / (high - low))
+        make_room(self.axes, y=np.append(heights, np.exp(logs)))
 
 
 def word_weights(graph: Graph, weights: np.ndarray, words: Sequence[str]) -> Figure:
@@ -104,7 +109,7 @@ def word_weights(graph: Graph, weights: np.ndarray, words: Sequence[str]) -> Fig
     figure = new_figure(3.6)
     axes = figure.subplots()
     is_named = np.isin(graph.attribute_names, words)
-    plot = WeightsBySize(axes, ["a word", "a named word"], xlim=(1.5, 1500), ylim=(-0.2, 3))
+    plot = WeightsBySize(axes, ["a word", "a named word"], xlim=(0.8, 1500), ylim=(-0.2, 3))
     plot.update(graph, weights, is_named.astype(int))
     plot.dots[1].set_alpha(1)
     places = np.asarray(plot.dots[1].get_xydata())

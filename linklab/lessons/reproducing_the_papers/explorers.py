@@ -9,10 +9,11 @@ from matplotlib.figure import Figure
 from helpers.core.progress import progress
 from helpers.experiments.icclp_paper import PaperRun
 from helpers.experiments.runs import generate_pair
-from helpers.explorers.base import Choice, Explorer, Slider
-from helpers.plots import COLOURS, GREY, INK, legend_below
+from helpers.explorers import Choice, Explorer, Slider
+from helpers.plots import COLOURS, GREY, INK, legend_below, make_room
 from linklab.lessons.reproducing_the_papers import exercises
 from linklab.lessons.reproducing_the_papers.icclp_studies import published_tables
+from linklab.pointing import Dots
 
 Compare = Callable[[np.ndarray, np.ndarray], float]
 RIVALS = {"flat": "CC w/o Links", "all the links": "CC w/ Links", "one pass": "One pass"}
@@ -65,11 +66,11 @@ class RerunExplorer(Explorer):
         "graphs": Choice("The rival's graphs", ["the same", "its own"], "the same"),
     }
     plugins = {"margin": exercises.paired_margin.answer}
-    n_labs = 40
+    play, n_labs = "runs", 40
 
     def build(self, figure: Figure) -> None:
         left, right = figure.subplots(1, 2, width_ratios=[1, 2])
-        left.axline((0, 0), slope=1, color=INK, ls="--", lw=1, label="a tie")
+        left.axline((0, 0), slope=1, color=INK, ls="--", lw=1, label="a tie", gid="scenery")
         (self.pool,) = left.plot([], [], "o", color=GREY, ms=4, mec=INK, mew=0.4, label="a run")
         left.set(xlim=(0.4, 1), ylim=(0.4, 1), xlabel="rival's accuracy", ylabel="ICCLP's accuracy")
         left.set_title("The pool of runs")
@@ -84,6 +85,7 @@ class RerunExplorer(Explorer):
         right.set(xlim=(0, self.n_labs + 1), ylim=(-15, 15), title="Each laboratory's interval")
         right.set(xlabel="laboratory", ylabel="ICCLP minus rival, in points")
         legend_below(right)
+        self.marks = Dots(right)
 
     def draw(self, rival: str, runs: int, graphs: str, margin: Compare, seed: int) -> dict:
         ours, theirs = _pool()["ICCLP-CC"], _pool()[RIVALS[rival]]
@@ -98,7 +100,18 @@ class RerunExplorer(Explorer):
                 np.repeat(np.flatnonzero(chosen) + 1, 4), _segments(low, means[chosen], high)
             )
             line.set_markevery((1, 4))
+        make_room(self.marks.axes, y=[means - margins, means + margins])
+
+        def explain(lab: int) -> str:
+            return (
+                f"Laboratory {lab + 1}: ICCLP wins {np.sum(a[lab] > b[lab])} of {runs} runs\n"
+                f"{100 * a[lab].mean():.1f} − {100 * b[lab].mean():.1f} = {means[lab]:z.1f} "
+                f"points, with a margin of {margins[lab]:.1f}"
+            )
+
+        self.marks.update(np.arange(self.n_labs) + 1, means, explain)
         self.pool.set_data(theirs, ours)
+        make_room(self.pool.axes, x=theirs, y=ours)
         self.truth.set_ydata([100 * (ours - theirs).mean()] * 2)
         return {
             "difference in the pool, in points": 100 * (ours - theirs).mean(),

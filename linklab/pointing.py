@@ -1,0 +1,86 @@
+"""What several lessons say to a reader who points at a picture."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from numpy.typing import ArrayLike
+from sklearn.linear_model import LogisticRegression
+
+from helpers.core.features import dense
+from helpers.core.graph import Graph
+from helpers.labels.iterative import AGGREGATES, IterativeClassifier
+from helpers.plots.targets import Target
+
+
+class Dots(Target):
+    """The marks of a scatter plot, each of which can say what it stands for."""
+
+    noun = "a mark"
+
+    def __init__(self, axes: Axes) -> None:
+        super().__init__(axes)
+        self.points = np.empty((0, 2))
+
+    def update(self, x: ArrayLike, y: ArrayLike, explain: Callable[[int], str]) -> None:
+        """`explain` is given a mark's place in x and y."""
+        self.points, self.explain = np.column_stack([x, y]), explain
+
+    def spots(self) -> tuple[np.ndarray, np.ndarray]:
+        return np.arange(len(self.points)), self.axes.transData.transform(self.points)
+
+    def describe(self, item: int) -> str:
+        return self.explain(item)
+
+
+def signed(value: float) -> str:
+    """A term of a sum.
+
+    >>> signed(0.5), signed(-1.234)
+    ('+0.50', '−1.23')
+    """
+    return f"{value:+z.2f}".replace("-", "−")
+
+
+def neighbours_of(graph: Graph, node: int) -> np.ndarray:
+    return graph.adjacency[[node]].indices
+
+
+def tally(graph: Graph, labels: np.ndarray, node: int, names: Any) -> str:
+    """How many of a node's neighbours have each label."""
+    near = labels[neighbours_of(graph, node)]
+    counts = [f"{np.sum(near == label)} × {name}" for label, name in enumerate(names)]
+    return ", ".join(counts + [f"{np.sum(near < 0)} without a label"] * bool(np.any(near < 0)))
+
+
+def explain_label(model: Any, steps: Sequence[Graph], node: int, names: Any) -> str:
+    """The sum by which the last of a classifier's steps labelled a node."""
+    before, after = steps[-2:][0], steps[-1]
+    if after.known[node]:
+        return "Its label is known, and never changes."
+    beliefs = np.asarray(after.beliefs)[node]
+    verdict = f"{names[beliefs.argmax()]}, with probability {beliefs.max():.2f}"
+    if not isinstance(model, IterativeClassifier):
+        return f"Neighbours: {tally(after, after.guesses, node, names)}\nGuess: {verdict}"
+    if len(steps) == 1 or not after.degrees[node]:
+        return f"By its own attributes alone: {verdict}"
+    labels, logistic = before.guesses, model.relational_.estimator
+    if model.order == "node_by_node":  # those before it have already had their turn
+        labels = np.append(after.guesses[:node], labels[node:])
+    if type(logistic) is not LogisticRegression or len(names) != 2:
+        return f"Its attributes and its neighbours ({tally(after, labels, node, names)}): {verdict}"
+
+    counts = np.bincount(labels[neighbours_of(after, node)], minlength=2)
+    aggregate = model.aggregate if callable(model.aggregate) else AGGREGATES[model.aggregate]
+    own_weights, weights = np.split(logistic.coef_[0], [after.attributes.shape[1]])
+    own = dense(after.attributes[[node]])[0] @ own_weights + logistic.intercept_[0]
+    pulls = aggregate(counts[None])[0] * weights
+    lines = [f"{signed(own)} its own evidence"]
+    if len(pulls) == 2:
+        lines += [
+            f"{signed(p)} from {n} × {k}" for p, n, k in zip(pulls, counts, names, strict=True)
+        ]
+    else:
+        lines += [f"{signed(pulls.sum())} from its neighbours"]
+    return "\n".join([*lines, f"{signed(own + pulls.sum())} in all, so {verdict}"])
