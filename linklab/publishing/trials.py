@@ -1,22 +1,25 @@
 """Does what a lesson invites its reader to do. The notebook tests run this in the lesson's kernel.
 
-A trial has a copy of the lesson's variables, with the solutions pasted over the blank exercises.
+A trial has a copy of the lesson's variables, with right answers in place of the blank ones.
 """
 
 import re
 import sys
+from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
+import numpy as np
 import pooch
 from IPython import get_ipython
 from matplotlib.figure import Figure
 
 from helpers.explorers import Explorer
+from linklab.exercises.base import Exercise
 from linklab.publishing.pictures import cut_off
 from linklab.publishing.quotes import NO_DOWNLOAD
 
-pasted: list[str] = []
+solved: list[Exercise] = []
 made: list[Any] = []  # the figures and explorers of the cell that is running
 
 
@@ -38,18 +41,20 @@ def watch() -> None:
     get_ipython().events.register("post_run_cell", complain)
 
 
-def paste(exercise: Any) -> None:
+def paste(exercise: Exercise) -> None:
     """Paste the solution that an exercise shows, and have it judged."""
-    name = exercise.answer.__name__
-    pasted.append(getattr(exercise, "source", f"{name} = exercises.{name}.answer"))
-    verdict = exercise.judge(_variables()[name])
+    solved.append(exercise)
+    variables = dict(get_ipython().user_ns)
+    exec(exercise.source, variables)
+    verdict = exercise.judge(variables[exercise.answer.__name__])
     if verdict.status != "correct":
         raise AssertionError(f"The solution fails when it is pasted into the lesson. {verdict}")
 
 
 def attempt(code: str) -> None:
     """Run some code. Take each explorer that it opens to both ends of its first control."""
-    exec(get_ipython().transform_cell(code), _variables())
+    answers = {exercise.answer.__name__: _students(exercise) for exercise in solved}
+    exec(get_ipython().transform_cell(code), get_ipython().user_ns | answers)
     for explorer in [thing for thing in made if isinstance(thing, Explorer)]:
         name, control = next(iter(explorer.controls.items()))
         for move in [{}, {name: control.options[0]}, {name: control.options[-1]}]:
@@ -61,10 +66,18 @@ def attempt(code: str) -> None:
                 raise AssertionError(f"{explorer.code}: {explorer.note}")
 
 
-def _variables() -> dict[str, Any]:
-    variables = dict(get_ipython().user_ns)
-    exec("\n".join(pasted), variables)
-    return variables
+def _students(exercise: Exercise) -> Callable[..., Any]:
+    """The least that passes the check: it takes only what was tried, and returns plain lists."""
+
+    @wraps(exercise.answer)
+    def answer(*arguments: Any) -> Any:
+        if not exercise.has_tried(*arguments):
+            kinds = [f"{type(x).__name__} {getattr(x, 'dtype', '')}".strip() for x in arguments]
+            raise TypeError(f"The check of {answer.__name__} never passes {kinds}.")
+        result = exercise.answer(*arguments)
+        return result.tolist() if isinstance(result, np.ndarray) else result
+
+    return answer
 
 
 def _record(kind: Any) -> None:

@@ -117,7 +117,8 @@ def exercise(source):
         return SimpleNamespace(status="correct" if f(1) == 0.5 else "wrong")
     exec(source, scope := {"unit": 1})
     answer = scope[source[4:].partition("(")[0]]
-    return SimpleNamespace(source=source, answer=answer, judge=judge, check=lambda f: None)
+    calls = {"judge": judge, "check": lambda f: None, "has_tried": lambda x: x == x.real}
+    return SimpleNamespace(source=source, answer=answer, **calls)
 
 exercises = SimpleNamespace(
     half=exercise("def half(x): return x / 2"), split=exercise("def split(x): return x * unit / 2")
@@ -131,7 +132,7 @@ def test_solutions_are_pasted_and_invitations_are_taken_up(tmp_path):
         "`DotExplorer(f=lambda x: 2 * x)`",  # leaves the picture, at the slider's far end
         "`DotExplorer(f=lambda x: x / 0)`",
         "`DotExplorer(f=lambda x: ...)`",
-        "`half(1, 2)`<!--try-->",
+        "`half(1j)`<!--try-->",
         "Draw a tall bar.<!--try new_figure().add_subplot(ylim=(0, 1)).bar(0, 2) -->",
     ]
     cells = [
@@ -139,7 +140,7 @@ def test_solutions_are_pasted_and_invitations_are_taken_up(tmp_path):
         ran("def half(x): ...\nexercises.half.check(half)"),
         new_markdown_cell(" ".join(invited)),
         ran("def split(x): ...\nexercises.split.check(split)"),
-        ran("print(exercises.split.answer(2))  # or your own split", 1.0),
+        ran("print(exercises.split.answer(2j))  # or your own split", "1j"),
         ran("print(half(1))", "None"),
     ]
     found, report = outcomes(tmp_path, cells)

@@ -66,12 +66,15 @@ class WeightsExplorer(Explorer):
         graph = school(24, ONE_CLASS, introductions=0, seed=seed)
         graph = graph.subgraph(np.lexsort(-graph.attributes.T[::-1]))  # clubs show as blocks
         a, x = rewire(graph, rewired).adjacency.toarray(), unit_rows(graph.attributes)
-        yours, solved = np.array([weights[name] for name in ONE_CLASS]), solver(a, x, 0)
+        yours, solved = (
+            np.array([weights[name] for name in ONE_CLASS]),
+            np.asarray(solver(a, x, 0.0)),
+        )
         losses = [
             float(exercises.alignment_loss.answer(a, x, w)) for w in (np.ones(4), yours, solved)
         ]
         is_revealed, names = whose == "solver", list(ONE_CLASS)
-        w = np.asarray(solved if is_revealed else yours)
+        w = solved if is_revealed else yours
         scores = x * w @ x.T
 
         def explain(i: int, j: int) -> str:
