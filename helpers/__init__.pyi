@@ -35,6 +35,7 @@ from .labels.iterative import IterativeClassifier as IterativeClassifier
 from .labels.plain import PlainDiffusion as PlainDiffusion
 from .labels.vote import NeighbourVote as NeighbourVote
 from .links.alignment import MatrixAlignment as MatrixAlignment
+from .links.ease import EASE as EASE
 from .links.heuristic import LinkHeuristic as LinkHeuristic
 from .links.logistic import LogisticLinkPredictor as LogisticLinkPredictor
 from .links.stacked import StackedLinkPredictor as StackedLinkPredictor

@@ -68,6 +68,9 @@ class Run:
     def scores(self, method: Any) -> dict[str, float]:
         """Fit a copy of the method, and score it on what was hidden."""
         own = self._chosen(settings_of(method))
+        if self.settings.get("split") == "time" and getattr(method, "horizon", 0) is None:
+            share = self.settings.get("test_fraction", 0.2)
+            own.setdefault("horizon", share / (1 - share))  # a forecaster is told how far to look
         if is_model(method):
             method = clone(method, safe=False)
             method = method.set_params(**own) if own else method
@@ -109,7 +112,8 @@ class Run:
             asked = np.unique(held_out[:, 0] if train.directed else held_out)
             if train.sides is not None and not train.directed:
                 asked = asked[train.sides[asked] == 0]
-            metrics |= ranking_metrics(train, model.recommend(train, k, asked), held_out, k, asked)
+            offers = model.recommend(train, k, asked, **self._chosen({"repeats"}))
+            metrics |= ranking_metrics(train, offers, held_out, k, asked)
         return {"link_" * (name == "accuracy") + name: value for name, value in metrics.items()}
 
     @cached_property

@@ -235,3 +235,11 @@ def test_a_split_by_time_shows_the_past_alone():
     assert 150 < max(latest) < 165
     with pytest.raises(ValueError, match="no new link"):
         sweep(seen_before, log, split="time", seeds=1)
+
+
+def test_two_sides_are_also_scored_by_each_users_best_few():
+    links = [(user, 20 + film) for user in range(20) for film in range(20) if (user + film) % 2]
+    shop = Graph.from_links(links, sides=[0] * 20 + [1] * 20)
+    row = sweep(LinkHeuristic("three_step_paths"), shop, top_k=8, seeds=1).iloc[0]
+    assert row[["auc", "recall@8", "ndcg@8", "mrr"]].tolist() == pytest.approx([1, 1, 1, 1])
+    assert "recall@20" in sweep(LinkHeuristic(), shop, seeds=1)
