@@ -1,4 +1,4 @@
-"""Write the result of `complete` to a folder, under the user's own node names."""
+"""Write the result of `complete` to a folder under the user's own names, and read it back."""
 
 import json
 import platform
@@ -9,13 +9,16 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-import networkx as nx
+import numpy as np
+import pandas as pd
 
-from helpers.files.spreadsheets import write_csv
+from helpers.files.spreadsheets import FORMULA, write_csv
 
-FORMAT_VERSION = 1
-FILES = ["labels.csv", "links.csv", "report.csv", "graph.graphml", "record.json"]
+FORMAT_VERSION = 2
+TABLES = ["labels", "links", "report", "classes", "suspects", "recommendations", "explanations"]
+FILES = [*(f"{name}.csv" for name in TABLES), "graph.graphml", "record.json"]
 LIBRARIES = ["linklab", "networkx", "numpy", "pandas", "scikit-learn", "scipy"]
+TEXT = "node other source target name source_name target_name label predicted class evidence value"
 
 
 def save_result(result: Any, folder: str | PathLike[str], overwrite: bool = False) -> Path:
@@ -27,18 +30,16 @@ def save_result(result: Any, folder: str | PathLike[str], overwrite: bool = Fals
             "Choose another folder, or replace them with overwrite=True."
         )
     folder.mkdir(parents=True, exist_ok=True)
+    tables = {"recommendations": result.recommend(), "explanations": result.explanations()}
     with TemporaryDirectory(prefix=".saving-", dir=folder) as scratch:
         draft = Path(scratch)
-        for name in ("labels", "links", "report"):
-            table = getattr(result, name)
-            write_csv(table.reset_index() if table.index.name else table, draft / f"{name}.csv")
-        nx.write_graphml(_for_gephi(result), draft / "graph.graphml")
-        versions = {"python": platform.python_version()} | {
-            name: version(name) for name in LIBRARIES
-        }
-        record = {"format_version": FORMAT_VERSION, **result.record, "versions": versions}
-        record["reading"] = result.given.notes
-        text = json.dumps(record, indent=2, ensure_ascii=False, default=str)
+        for name in TABLES:
+            table = tables[name] if name in tables else getattr(result, name)
+            table = table.reset_index() if table.index.name else table
+            # write_csv puts an apostrophe before a formula. Double a name's own, to tell them apart.
+            write_csv(table.replace(r"^'", "''", regex=True), draft / f"{name}.csv")
+        _write_graph(result, draft / "graph.graphml")
+        text = json.dumps(_record(result), indent=2, ensure_ascii=False, default=str)
         (draft / "record.json").write_text(text + "\n", encoding="utf-8")
         for name in FILES:
             if (folder / name).exists():  # Windows locks a file that a spreadsheet has open
@@ -48,27 +49,69 @@ def save_result(result: Any, folder: str | PathLike[str], overwrite: bool = Fals
     return folder
 
 
-def _for_gephi(result: Any) -> nx.Graph:
-    """The known and the suggested links. Gephi shows `label`, so the class is under `class`."""
-    graph, drawing = result.graph, nx.Graph()
-    names = [_in_xml(name) for name in graph.node_names]
-    for node, (name, label) in enumerate(zip(names, graph.labels, strict=True)):
-        drawing.add_node(name, label=name)
+def read_saved(folder: str | PathLike[str]) -> dict[str, Any]:
+    """The tables that `result.save` wrote, with every name as the text it was, and its "record"."""
+    folder = Path(folder).expanduser()
+    try:
+        record = json.loads((folder / "record.json").read_bytes())
+        number = record["format_version"]
+    except (OSError, ValueError, KeyError, TypeError):
+        raise ValueError(
+            f"{folder} has no readable record.json. Give the folder that result.save wrote."
+        ) from None
+    if number not in (1, FORMAT_VERSION):
+        raise ValueError(f"{folder} was saved in format {number}. Upgrade Link Lab to read it.")
+    guard = f"^'(?={FORMULA.pattern})" if number == 1 else "^'"
+    saved = {"record": record}
+    for name in TABLES[:3] if number == 1 else TABLES:
+        path, as_text = folder / f"{name}.csv", dict.fromkeys([*TEXT.split(), "note"], str)
+        try:
+            table = pd.read_csv(path, converters=as_text, float_precision="round_trip")
+            table = table.astype(dict.fromkeys(table.filter(["score", "confidence"]), float))
+        except (OSError, ValueError) as error:
+            raise ValueError(f"{path} is not as result.save wrote it: {error}") from None
+        if table.shape[1] < 3:
+            raise ValueError(f"{path} is not as result.save wrote it: commas must part its cells.")
+        saved[name] = table.replace(re.compile(guard), "", regex=True)
+    return saved
+
+
+def _record(result: Any) -> dict[str, Any]:
+    hits = {end: None if np.isnan(count) else count for end, count in result.hits._asdict().items()}
+    versions = {"python": platform.python_version()} | {name: version(name) for name in LIBRARIES}
+    return {
+        "format_version": FORMAT_VERSION,
+        "input": dict(result.given.origin),
+        **result.record,
+        "hits": hits,
+        "reading": result.given.notes,
+        "versions": versions,
+    }
+
+
+def _write_graph(result: Any, path: Path) -> None:
+    """For Gephi. Its links and `class` are what was known, so no program takes a guess for a fact."""
+    import networkx as nx  # slow to import
+
+    given, confidences = result.given, result.labels["confidence"].tolist()
+    drawing = nx.DiGraph() if given.directed else nx.Graph()
+    names = [_in_xml(name) for name in given.node_names]
+    for node, (known, label) in enumerate(zip(given.known, result.graph.labels, strict=True)):
+        data: dict[str, Any] = {"label": _in_xml(result.title(node))}
         if label >= 0:
-            drawing.nodes[name]["class"] = _in_xml(graph.class_names[label])
-            drawing.nodes[name]["predicted"] = not result.given.known[node]
-    if "confidence" in result.labels:
-        nx.set_node_attributes(
-            drawing,
-            dict(zip(names, result.labels["confidence"].tolist(), strict=False)),
-            "confidence",
-        )
-    drawing.add_edges_from(((names[u], names[v]) for u, v in result.given.links), predicted=False)
-    for source, target, score in result.links[["source", "target", "score"]].itertuples(
-        index=False
-    ):
-        drawing.add_edge(_in_xml(source), _in_xml(target), predicted=True, score=float(score))
-    return drawing
+            data |= {"predicted": not known, "confidence": confidences[node]}
+            data["class" if known else "predicted_class"] = _in_xml(result.graph.class_names[label])
+        if given.sides is not None:
+            data["bipartite"] = int(given.sides[node])
+        drawing.add_node(names[node], **data)
+    pairs = given.known_pairs
+    if given.has_weights:
+        weights = given.weighted(directed=True)[pairs[:, 0], pairs[:, 1]].tolist()
+        ends = ((names[u], names[v], w) for (u, v), w in zip(pairs, weights, strict=True))
+        drawing.add_weighted_edges_from(ends)
+    else:
+        drawing.add_edges_from((names[u], names[v]) for u, v in pairs)
+    nx.write_graphml(drawing, path)
 
 
 def _in_xml(name: Any) -> str:

@@ -1,0 +1,71 @@
+"""The classifiers that `complete` tries, and their answers on known labels that were hidden."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from sklearn.base import clone
+
+from helpers.core.graph import Graph
+from helpers.core.splits import without_labels
+from helpers.labels.base import NodeClassifier
+from helpers.labels.boosted import BoostedClassifier
+from helpers.labels.diffusion import DiffusionClassifier
+from helpers.labels.flat import FlatClassifier
+from helpers.labels.iterative import IterativeClassifier
+from helpers.labels.vote import NeighbourVote
+
+MAX_EXAMPLES = 20_000  # for a model without links
+MAX_TREE_CLASSES = 20  # boosting grows trees for each class
+MAX_TREE_CELLS = 5_000_000  # nodes times columns
+
+
+class WithoutLinks(NodeClassifier):
+    """Any classifier, shown the attributes alone."""
+
+    def __init__(self, classifier: Any) -> None:
+        self.classifier = classifier
+
+    def _fit(self, graph: Graph) -> None:
+        known = np.flatnonzero(graph.known)
+        known = known[:: 1 + len(known) // MAX_EXAMPLES]
+        self.model_ = clone(self.classifier).fit(graph.subgraph(known).with_links([]))
+
+    def _beliefs(self, graph: Graph) -> Iterator[np.ndarray]:
+        yield self.model_.predict_proba(graph.with_links([]))
+
+
+def classifiers(graph: Graph, seed: int) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The methods that suit this graph: those that use its links, and those that do not."""
+    n_columns = graph.attributes.shape[1]
+    linked: dict[str, Any] = {"DiffusionClassifier": DiffusionClassifier(seed=seed)}
+    linkless: dict[str, Any] = {}
+    if graph.n_links:
+        linked["IterativeClassifier"] = IterativeClassifier(seed=seed)
+        linked["NeighbourVote"] = NeighbourVote()
+    if n_columns:
+        prepared = DiffusionClassifier(smoothing=0, seed=seed)
+        linkless["DiffusionClassifier without links"] = WithoutLinks(prepared)
+        linkless["FlatClassifier"] = WithoutLinks(FlatClassifier(seed=seed))
+    if graph.n_classes <= MAX_TREE_CLASSES and _is_table(graph):
+        if graph.n_links and graph.n_nodes * n_columns <= MAX_TREE_CELLS:
+            linked["BoostedClassifier"] = BoostedClassifier(seed=seed)
+        if n_columns:
+            linkless["BoostedClassifier without links"] = WithoutLinks(BoostedClassifier(seed=seed))
+    return linked, linkless
+
+
+def _is_table(graph: Graph) -> bool:
+    """Whether there are few attributes, or measurements among them. On words, trees add nothing."""
+    sample = graph.attributes[:: 1 + graph.n_nodes // 1_000]
+    is_measured = ((sample != 0) > (sample == 1)).sum(axis=0) > sample.shape[0] / 2
+    return sample.shape[1] <= 300 or bool(is_measured.any())
+
+
+def answers(model: Any, graph: Graph, nodes: np.ndarray) -> np.ndarray:
+    """Class probabilities for these nodes, from a copy of the model that never saw their labels."""
+    shown = without_labels(graph, nodes)
+    fitted = clone(model).fit(shown)
+    if isinstance(model, WithoutLinks):  # the other nodes make no difference
+        return fitted.predict_proba(shown.subgraph(nodes))
+    return fitted.predict_proba(shown)[nodes]

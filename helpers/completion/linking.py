@@ -1,0 +1,208 @@
+"""The link half of `complete`: rehearse the task, choose, suggest, and say how many are real."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.base import clone
+
+from helpers.completion import screening, trials, validation
+from helpers.completion.predictors import DEFAULT, MAX_NODES, predictors
+from helpers.completion.trials import Trial
+from helpers.completion.validation import ENOUGH, MIN_KNOWN, Row
+from helpers.core.candidates import can_link, count_candidates
+from helpers.core.graph import Graph
+from helpers.core.metrics import Interval
+from helpers.core.progress import progress
+
+MISSING = 1 / 9  # without times, forecasts suppose a missing link for every nine that are known
+SHORTLIST = 3_000  # pairs beyond the suggested ones, which hidden links must outrank
+MIN_DRIFT = 0.02  # between periods, in the arcsine of a score's root
+
+
+class Linking:
+    """A graph's likeliest new links, the predictor behind them, and how it fared in rehearsal."""
+
+    def __init__(
+        self,
+        graph: Graph,
+        k: int,
+        candidates: np.ndarray | None,
+        repeats: bool,
+        horizon: float,
+        seed: int,
+    ) -> None:
+        self.graph, self.k, self.repeats, self.seed = graph, k, repeats, seed
+        self.horizon = horizon if trials.has_history(graph) else None
+        self.notes: list[str] = []
+        self.name: str | None = None
+        self.hits = Interval(np.nan, np.nan, np.nan)
+        self.links = pd.DataFrame({"source": 0, "target": 0, "score": 0.0}, index=[])
+        self.candidates = candidates
+        rows = self._run()
+        self.report = validation.report("links", "AUC", rows, self.notes)
+
+    def _run(self) -> list[Row]:
+        graph = screening.with_evident_sides(self.graph)
+        pairs = self.candidates
+        if graph is not self.graph and (pairs is None or can_link(graph, pairs).all()):
+            self.graph = graph
+            self.notes += ["Every link joins two separate groups of nodes, so suggestions do too."]
+        graph = self.graph
+        if pairs is not None:
+            pairs = pairs[can_link(graph, pairs) & (self.repeats | ~graph.is_known(pairs))]
+            self.candidates = pairs[np.unique(graph.keys(pairs), return_index=True)[1]]
+        if graph.n_links == 0 and graph.link_attributes.shape[1] == 0:
+            self.notes += ["The graph has neither links nor attributes, so no link was suggested."]
+            return [{"method": "chosen: none"}]
+        self.methods = predictors(graph, self.horizon, self.repeats, self.seed)
+        self._suggest(DEFAULT)
+        n_links = len(graph.known_pairs)
+        n_open = count_candidates(graph) - n_links * (not self.repeats)
+        n_open = n_open if self.candidates is None else len(self.candidates)
+        tests = self._test(self.methods) if min(n_links, n_open) >= MIN_KNOWN else []
+        if (n_tested := sum(len(test["wins"]) for test in tests)) >= MIN_KNOWN:
+            return self._choose(tests)
+        self.notes += [
+            f"Too few links are known to test the suggested ones: that takes {MIN_KNOWN} links "
+            f"like them and as many pairs to rank, and this graph has {n_tested or n_links:,} "
+            f"and {n_open:,}. Treat them as guesses."
+            if tests or min(n_links, n_open) < MIN_KNOWN
+            else "No link like the suggested ones was there to test on. Treat them as guesses."
+        ]
+        return [{"method": f"chosen: {self.name}"}]
+
+    def _suggest(self, name: str) -> None:
+        self.name, self.model = name, clone(self.methods[name]).fit(self.graph)
+        length = self.k if self.horizon else 2 * self.k + SHORTLIST
+        best = self.model.top_links(self.graph, length, self.candidates, repeats=self.repeats)
+        self.links, self.shortlist = best.head(self.k), self.graph.as_pairs(best)
+
+    def rehearsals(self, candidates: np.ndarray | None) -> Iterator[Trial]:
+        if self.horizon:
+            return trials.go_back(self.graph, candidates, self.horizon, self.repeats, self.seed)
+        return trials.hide_links(self.graph, candidates, self.seed)
+
+    def _test(self, methods: dict[str, Any]) -> list[Row]:
+        """For each trial: every method's duels, and the hits of the one now in use."""
+        tests = []
+        for trial in progress(self.rehearsals(self.candidates), "Testing link predictors"):
+            models = {name: clone(model).fit(trial.shown) for name, model in methods.items()}
+            links = np.random.default_rng(self.seed).permutation(trial.links)[: 2 * ENOUGH]
+            wins, beaten = _duels(models, trial.shown, links, trial.non_links)
+            test = {"wins": wins, "beaten": beaten, "n_links": len(trial.links)}
+            test["hits"] = self._count_hits(models[str(self.name)], trial)
+            if trial.thinner is not None:
+                fewer = _duels(models, trial.thinner, links, trial.non_links)[0]
+                test["gain"] = wins.mean() - fewer.mean()
+            tests.append(test)
+        return tests
+
+    def _count_hits(self, model: Any, trial: Trial) -> float:
+        """How many of the trial's links would have been among the suggestions."""
+        graph, k = trial.shown, len(self.links)
+        if k == 0:
+            return 0
+        if self.horizon:
+            best = model.top_links(graph, k, trial.candidates, repeats=self.repeats)
+            return np.isin(graph.keys(graph.as_pairs(best)), graph.keys(trial.links)).sum()
+        # Links that are really missing are on the shortlist, and rightly so. Hidden links must not
+        # compete with them for k places, so count all that reach the score of the k-th.
+        scores = model.decision_function(graph, np.vstack([self.shortlist, trial.links])).round(9)
+        rivals, hidden = np.split(scores, [len(self.shortlist)])
+        if k == len(rivals):
+            return len(hidden)
+        bar = np.sort(rivals)[-k]
+        share_of_ties = (k - np.sum(rivals > bar)) / np.sum(rivals == bar) * (bar > rivals.min())
+        return np.sum(hidden > bar) + share_of_ties * np.sum(hidden == bar)
+
+    def _choose(self, tests: list[Row]) -> list[Row]:
+        wins = pd.concat([test["wins"] for test in tests], ignore_index=True)
+        # Only the top of a ranking is suggested, so judge by the logarithm of a link's rank.
+        merits = -np.log1p(trials.N_NON_LINKS * (1 - wins))
+        if self.graph.n_nodes > MAX_NODES and self.candidates is None:
+            merits = merits[[DEFAULT]]
+        name, counted = validation.choose(merits), tests
+        if name != self.name:
+            self._suggest(name)
+            counted = self._test({name: self.methods[name]})
+        self._expect_hits(counted)
+        chosen = self._expect(validation.after_choosing(wins, merits), tests, name)
+        if chosen["low"] <= 0.5:
+            self.notes += [
+                "Too little is known to be sure that the predicted links beat a blind guess."
+            ]
+        rows = [{"method": method} | self._expect(wins[method], tests, method) for method in wins]
+        return [{"method": f"chosen: {name}"} | chosen, *rows]
+
+    def _expect(self, wins: pd.Series, tests: list[Row], name: str) -> Row:
+        """The AUC to expect of a method that won these shares of its duels."""
+        beaten = pd.concat([test["beaten"][name] for test in tests])
+        n_links = np.mean([test["n_links"] for test in tests])
+        if self.horizon:
+            periods = np.split(wins.to_numpy(), np.cumsum([len(t["wins"]) for t in tests])[:-1])
+            luck = validation.forecast(pd.Series(periods[0]), round(n_links), beaten.var())
+            score, low, high = _next_in_series([period.mean() for period in periods])
+            margin = (luck["high"] - luck["low"]) / 2
+            low, high = score - np.hypot(score - low, margin), score + np.hypot(high - score, margin)
+            return {"score": score, "low": max(low, 0), "high": min(high, 1)}
+        n_missing = MISSING * trials.N_FOLDS * n_links
+        expected = validation.forecast(wins, round(n_missing), beaten.var())
+        # Testing understates the AUC in two ways. It sees a fold fewer links, which costs about as
+        # much as hiding a second fold does. And some of its non-links are really missing links.
+        gain = np.mean([test["gain"][name] for test in tests])
+        n_open = count_candidates(self.graph) - len(self.graph.known_pairs)
+        real = min(n_missing / (n_open if self.candidates is None else len(self.candidates)), 0.6)
+        if self.candidates is None or trials.are_exhaustive(self.graph, self.candidates):
+            return validation.widened(expected, 0, gain + real * (expected["score"] - 0.5))
+        # Chosen pairs may hold any share of links, up to what their best scores leave room for.
+        real = min(real, np.mean(beaten > 0.7) / 0.3)
+        score, high = (
+            min(0.5 + max(expected[end] - 0.5, 0) / (1 - real), 1) for end in ("score", "high")
+        )
+        return validation.widened(expected | {"score": score, "high": high}, 0, gain)
+
+    def _expect_hits(self, tests: list[Row]) -> None:
+        k, counts = len(self.links), np.array([test["hits"] for test in tests], dtype=float)
+        if k == 0:
+            self.hits = Interval(0.0, 0.0, 0.0)
+        elif self.candidates is not None and not trials.are_exhaustive(self.graph, self.candidates):
+            self.notes += [
+                "No number of hits is forecast, because it depends on how the candidates were "
+                "picked. For one, give every pair between two groups of nodes, or no candidates."
+            ]
+        elif self.horizon:
+            mean, low, high = _next_in_series(counts / k, 1 / (2 * k))
+            high *= np.sqrt(1 + self.horizon)  # the period to come is longer than those tested
+            self.hits = Interval(k * mean, np.floor(k * low), min(np.ceil(k * high), k))
+        else:
+            scale = MISSING * trials.N_FOLDS / len(tests)
+            # The root of a count varies by a half: once in the test, and once in what is missing.
+            root, margin = np.sqrt(scale * (counts.sum() + 0.4)), 1.1 * np.sqrt(1 + scale)
+            low, high = max(min(root, np.sqrt(k)) - margin, 0) ** 2, (root + margin) ** 2
+            self.hits = Interval(min(scale * counts.sum(), k), np.floor(low), min(np.ceil(high), k))
+        self.hits = Interval(*map(float, self.hits))
+
+
+def _duels(
+    models: dict[str, Any], graph: Graph, links: np.ndarray, non_links: np.ndarray
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The share of non-links that each link outscores, and the reverse. A tie counts half."""
+    pairs, size = np.vstack([links, non_links]), len(links)
+    scores = pd.DataFrame({name: m.decision_function(graph, pairs) for name, m in models.items()})
+    ranks = scores.round(9).rank()
+    wins, beaten = ranks[:size] - ranks[:size].rank(), ranks[size:] - ranks[size:].rank()
+    return wins / len(non_links), beaten / size
+
+
+def _next_in_series(shares: Any, noise: float = 0.0) -> Interval:
+    """The next of these shares, which run from the latest back, if it moves as they did.
+
+    On the scale of the arcsine of its root, a share varies alike whether it is high or low.
+    """
+    angles = np.arcsin(np.sqrt(shares))
+    moves = np.diff(angles) if len(angles) > 1 else np.array([0.1])
+    centre = np.average(angles, weights=0.4 ** np.arange(len(angles)))
+    margin = 2.5 * np.sqrt(max(np.mean(moves**2), noise) + MIN_DRIFT**2)
+    return Interval(*np.sin(np.clip(centre + np.array([0, -margin, margin]), 0, np.pi / 2)) ** 2)
