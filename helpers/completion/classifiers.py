@@ -16,7 +16,8 @@ from helpers.labels.iterative import IterativeClassifier
 from helpers.labels.vote import NeighbourVote
 
 MAX_EXAMPLES = 20_000  # for a model without links
-MAX_TREE_CLASSES = 20  # boosting grows trees for each class
+MAX_TREE_CLASSES = 10  # boosting grows trees for each class
+MIN_TREE_LABELS = 100
 MAX_TREE_CELLS = 5_000_000  # nodes times columns
 
 
@@ -47,7 +48,8 @@ def classifiers(graph: Graph, seed: int) -> tuple[dict[str, Any], dict[str, Any]
         prepared = DiffusionClassifier(smoothing=0, seed=seed)
         linkless["DiffusionClassifier without links"] = WithoutLinks(prepared)
         linkless["FlatClassifier"] = WithoutLinks(FlatClassifier(seed=seed))
-    if graph.n_classes <= MAX_TREE_CLASSES and _is_table(graph):
+    can_grow_trees = graph.n_classes <= MAX_TREE_CLASSES and graph.known.sum() >= MIN_TREE_LABELS
+    if can_grow_trees and _is_table(graph):
         if graph.n_links and graph.n_nodes * n_columns <= MAX_TREE_CELLS:
             linked["BoostedClassifier"] = BoostedClassifier(seed=seed)
         if n_columns:

@@ -104,9 +104,10 @@ class Completion:
         neighbour, or with a typical value in that attribute's place.
         """
         ends = tuple(self.number(end) for end in ([node] if other is None else [node, other]))
-        return self._explanation(*ends).drop(columns="number")
+        return self.evidence(*ends).drop(columns="number")
 
-    def _explanation(self, *ends: int) -> pd.DataFrame:
+    def evidence(self, *ends: int) -> pd.DataFrame:
+        """`explain` by node numbers, with each neighbour's or column's `number`, for figures."""
         if ends not in self._explained:
             explain = self._explain_label if len(ends) == 1 else self._explain_link
             table, columns, about = explain(np.array(ends))
@@ -172,9 +173,9 @@ class Completion:
         """Every explanation asked for so far in one table, with those of the best guesses."""
         guesses = self.labels.loc[~self.given.known, "confidence"]
         if self._labelling.name is not None and len(guesses):
-            self._explanation(int(guesses.round(9).idxmax()))
+            self.evidence(int(guesses.round(9).idxmax()))
         if len(self.links):
-            self._explanation(*self.given.as_pairs(self._linking.links)[0].tolist())
+            self.evidence(*self.given.as_pairs(self._linking.links)[0].tolist())
         names = np.append(self.given.node_names.astype(object), [None])
         tables = [
             table.assign(node=str(names[ends[0]]), other=names[(*ends, -1)[1]])

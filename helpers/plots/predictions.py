@@ -1,34 +1,22 @@
-"""Pictures of a user's own graph, of any size and with any classes."""
+"""The figures of a report on a user's own graph, of any size and with any classes."""
 
-import re
+from collections.abc import Callable, Collection
+from textwrap import fill
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from scipy.sparse.csgraph import breadth_first_order
 
 from helpers.core.graph import Graph
-from helpers.plots import Curves, Network, layout, new_figure
+from helpers.plots.charts import Curves
+from helpers.plots.layouts import layout, sample_nodes
+from helpers.plots.network import Network
+from helpers.plots.style import COLOURS, GREY, INK, new_figure, plain
 
-MOST_NODES = 150
 MOST_CLASSES = 7
-
-
-def sample_nodes(graph: Graph, size: int = MOST_NODES) -> np.ndarray:
-    """Every node of a small graph; of a large one, the surroundings of a few linked nodes."""
-    if graph.n_nodes <= size:
-        return np.arange(graph.n_nodes)
-    shuffled = np.random.default_rng(0).permutation(graph.n_nodes)
-    starts = shuffled[np.argsort(graph.degrees[shuffled] == 0, kind="stable")]
-    chosen: dict[int, None] = {}
-    for start in starts:
-        if start not in chosen:
-            chosen |= dict.fromkeys(breadth_first_order(graph.adjacency, start)[0][: size // 5])
-        if len(chosen) >= size:
-            break
-    return np.array(list(chosen)[:size])
+MOST_EVIDENCE = 10
 
 
 class Sample:
@@ -38,22 +26,24 @@ class Sample:
         self.nodes = sample_nodes(graph)
         self.part = graph.subgraph(self.nodes)
         self.positions = layout(self.part)
-        sizes = np.bincount(graph.labels[graph.known], minlength=graph.n_classes)
-        common = np.sort(np.argsort(-sizes, kind="stable")[:MOST_CLASSES])
-        self.looks = np.append(np.full(graph.n_classes, MOST_CLASSES), -1)  # -1 stays -1
-        self.looks[common] = np.arange(len(common))
-        names = [
-            re.sub(r"(?s)(.{15}).{2,}", r"\1…", str(name)) for name in graph.class_names[common]
-        ]
-        names += ["other classes"] * (graph.n_classes > MOST_CLASSES)
+        self.looks, names = _looks(graph, graph.labels, np.arange(graph.n_classes))
         share = "All" if len(self.nodes) == graph.n_nodes else f"A sample: {len(self.nodes)} of"
         self.network = Network(axes, names, f"{share} {graph.n_nodes:,} nodes", columns, **key)
+        titles = self.part.display_names
+        self.network.who = self.part.node_names if titles is None else titles
 
-    def update(self, labels: np.ndarray, dashed: Any = (), **masks: np.ndarray) -> None:
-        """Labels, masks and the `dashed` pairs are those of the whole graph."""
+    def update(
+        self,
+        labels: np.ndarray,
+        dashed: Any = (),
+        explain: Callable[[int], str] | None = None,
+        **masks: np.ndarray,
+    ) -> None:
+        """Labels, masks, the `dashed` pairs and the node to `explain` are the whole graph's."""
         place = pd.Index(self.nodes).get_indexer(np.ravel(dashed)).reshape(-1, 2)
-        marks = {mark: mask[self.nodes] for mark, mask in masks.items()}
+        marks: dict[str, Any] = {mark: mask[self.nodes] for mark, mask in masks.items()}
         marks["dashed"] = place[(place >= 0).all(axis=1)]
+        marks["explain"] = explain and (lambda node: explain(int(self.nodes[node])))
         self.network.update(
             self.positions, self.looks[labels[self.nodes]], self.part.links, **marks
         )
@@ -62,25 +52,131 @@ class Sample:
 def prediction_figure(result: Any, n_links: int = 10) -> Figure:
     """The graph that `complete` was given, with its predicted labels and likeliest new links."""
     figure, given = new_figure(4.2), result.given
-    best = result.links[["source", "target"]].to_numpy()[:n_links].ravel()
+    best = [*map(result.number, result.links[["source", "target"]].to_numpy()[:n_links].flat)]
     key = {"ring": "predicted label"} if given.known.any() else {"unknown": "node"}
     sample = Sample(figure.subplots(), given, 5, dashed="suggested link", **key)
-    is_predicted = result.graph.known & ~given.known
-    sample.update(
-        result.graph.labels, pd.Index(given.node_names).get_indexer(best), ring=is_predicted
-    )
+    sample.update(result.graph.labels, best, ring=result.graph.known & ~given.known)
     return figure
 
 
-def comparison_figure(summary: pd.DataFrame, metric: str, baselines: list[str]) -> Figure:
-    """`summarise`'s means and intervals for each method, against the setting that was swept."""
-    figure, setting = new_figure(3.6, 6.4), summary.columns[summary.columns.get_loc("method") - 1]
-    methods = summary.groupby("method", sort=False)
-    axes, names = figure.subplots(), list(summary["method"].unique())
+def surroundings_figure(result: Any, node: Any, other: Any = None) -> Figure:
+    """A node, or a pair, among the neighbours that count most, beside the strongest evidence."""
+    ends = [result.number(end) for end in ([node] if other is None else [node, other])]
+    table, figure = result.evidence(*ends), new_figure(4.0)
+    figure.suptitle(plain(fill(table.attrs["about"], 90)), x=0.01, ha="left", size=10, weight="bold")
+    left, right = figure.subplots(1, 2, width_ratios=[5, 3])
+    neighbours = table.loc[table["kind"] == "neighbour", "number"]
+    _draw_surroundings(left, result, ends, neighbours[~neighbours.isin(ends)][:MOST_EVIDENCE])
+
+    strongest = table.head(MOST_EVIDENCE)
+    names = [
+        _short(result.title(row.number))
+        if row.kind == "neighbour"
+        else f"{_short(row.evidence)}: {row.value}"
+        for row in strongest.itertuples()
+    ]
+    colours = np.where(strongest["effect"] > 0, INK, GREY)
+    right.barh(range(len(names)), strongest["effect"], height=0.6, color=colours)
+    right.set_yticks(range(len(names)), names)
+    right.axvline(0, color=GREY, linewidth=0.8)
+    measure = "probability" if other is None else "score"
+    right.set(xlabel=f"effect on the {measure}\nagainst ←   → for", ylim=(MOST_EVIDENCE - 0.4, -0.6))
+    right.spines["left"].set_visible(False)
+    right.tick_params(axis="y", length=0)
+    right.locator_params(axis="x", nbins=4)
+    return figure
+
+
+def _draw_surroundings(axes: Axes, result: Any, ends: list[int], neighbours: pd.Series) -> None:
+    """The ends in the middle, and their neighbours on two arcs, so that no names collide."""
+    nodes, n_ends = np.array([*ends, *neighbours]), len(ends)
+    part, labels = result.given.subgraph(nodes), result.graph.labels[nodes]
+    few = part.n_classes <= MOST_CLASSES  # then each class keeps its colour from figure to figure
+    classes = np.arange(part.n_classes) if few else np.unique(labels[labels >= 0])
+    looks, names = _looks(part, labels, classes)
+    is_predicted = ~part.known & (labels >= 0)
+    key = {"ring": "predicted label"} if is_predicted.any() else {}
+    key |= {"dashed": "the link in question"} if n_ends == 2 else {}
+    network = Network(axes, names, "", 3 * bool(names or key), **key)
+
+    pull = part.adjacency[:, :n_ends] @ np.array([1, -1][:n_ends])  # to the first end or the second
+    places = np.zeros((len(nodes), 2))
+    places[:n_ends, 1] = [0] if n_ends == 1 else [0.45, -0.45]
+    order = n_ends + np.argsort(-pull[n_ends:], kind="stable")
+    for side, column in [(-1, order[::2]), (1, order[1::2])]:
+        heights = np.linspace(1, -1, len(column) + 2)[1:-1] * 1.3
+        places[column] = np.column_stack([side * (1 - 0.35 * heights**2), heights])
+    is_spoke = part.links[:, 0] < n_ends
+    is_spoke &= part.links[:, 1] >= n_ends
+    frame = [(-1, -1), (1, 1)]  # unseen corners stop the network from stretching a few nodes
+    network.update(
+        np.vstack([places, frame]),
+        np.r_[looks[labels], [MOST_CLASSES + 1] * 2],
+        part.links[is_spoke],
+        dashed=[(0, 1)] * (n_ends - 1),
+        ring=np.flatnonzero(is_predicted),
+    )
+    axes.set_xlim(-0.9, 1.9)
+    for place, (x, y) in enumerate(places):
+        style: dict[str, Any] = {"ha": "left" if x > 0 else "right", "xytext": (12 * np.sign(x), 0)}
+        if place < n_ends:
+            style = {"ha": "center", "xytext": (0, 17 if y >= 0 else -17), "weight": "bold"}
+            style["bbox"] = {"facecolor": "white", "edgecolor": "none", "alpha": 0.85, "pad": 1}
+        name = _short(result.title(nodes[place]))
+        axes.annotate(name, network.positions[place], textcoords="offset points", va="center", **style)
+
+
+def comparison_figure(
+    summary: pd.DataFrame, metric: str = "score", baselines: Collection[str] = ()
+) -> Figure:
+    """`summarise`'s means and intervals: curves if one number was swept, and otherwise dots."""
+    settings = list(summary.columns[: summary.columns.get_loc("mean")])
+    settings = [name for name in settings if name != "method" and summary[name].nunique() > 1]
+    names = list(summary["method"].unique())
+    if len(settings) != 1 or summary[settings[0]].dtype.kind not in "iuf":
+        return _dot_figure(summary, settings, names, metric, baselines)
+    figure, setting = new_figure(3.6, 6.4), settings[0]
+    table = summary.pivot(index=setting, columns="method", values=["mean", "low", "high"])
+    axes = figure.subplots()
     curves = Curves(axes, names, setting.replace("_", " "), metric, baselines, columns=3)
-    curves.update(summary[setting].unique(), [rows["mean"] for _, rows in methods])
-    for line, (name, rows) in zip(curves.lines, methods, strict=True):
+    for line, name in zip(curves.lines, names, strict=True):
         if name not in baselines:
             band: dict[str, Any] = {"color": line.get_color(), "alpha": 0.15, "linewidth": 0}
-            axes.fill_between(rows[setting], rows["low"], rows["high"], **band)
+            axes.fill_between(table.index, table["low", name], table["high", name], **band)
+    curves.update(table.index, [table["mean", name] for name in names])
     return figure
+
+
+def _dot_figure(
+    summary: pd.DataFrame, settings: list, names: list, metric: str, baselines: Collection[str]
+) -> Figure:
+    """A line for each row of the summary, with a gap between settings."""
+    figure = new_figure(1.3 + 0.27 * len(summary), 6.4)
+    axes = figure.subplots()
+    cases = summary.groupby(settings, sort=False, dropna=False).ngroup() if settings else 0
+    rows = summary.assign(case=cases).sort_values("case", kind="stable")
+    rows["y"] = np.arange(len(rows)) + 0.6 * rows["case"]
+    for place, name in enumerate(names):
+        own = rows[rows["method"] == name]
+        colour = GREY if name in baselines else COLOURS[place % len(COLOURS)]
+        errors = abs(own[["low", "high"]].to_numpy().T - own["mean"].to_numpy())
+        axes.errorbar(own["mean"], own["y"], xerr=errors, fmt="o", color=colour)
+    titles = [", ".join(map(_short, row)) for row in rows[[*settings, "method"]].to_numpy()]
+    axes.set_yticks(rows["y"], titles)
+    axes.set(xlabel=f"{plain(metric)}: mean and 95% interval", ylim=(rows["y"].max() + 0.7, -0.7))
+    axes.grid(axis="x", color=GREY, alpha=0.25)
+    return figure
+
+
+def _looks(graph: Graph, labels: np.ndarray, classes: np.ndarray) -> tuple[np.ndarray, list[str]]:
+    """Each class's place in the legend, with -1 on the end for no class; and the legend's names."""
+    sizes = np.bincount(labels[labels >= 0], minlength=graph.n_classes)[classes]
+    common = np.sort(classes[np.argsort(-sizes, kind="stable")[:MOST_CLASSES]])
+    looks = np.append(np.full(graph.n_classes, MOST_CLASSES), -1)
+    looks[common] = np.arange(len(common))
+    return looks, [*graph.class_names[common], *["other classes"] * (len(classes) > MOST_CLASSES)]
+
+
+def _short(name: Any, most: int = 22) -> str:
+    text = " ".join(str(name).split())
+    return plain(text if len(text) <= most else f"{text[: most - 1]}…")
