@@ -44,6 +44,7 @@ def test_cora_is_completed_as_well_as_the_report_says():
     pairs = result.links[["source", "target"]].apply(pd.Index(truth.node_names).get_indexer)
     assert len(pairs) == 100 and not shown.has_links(pairs).any()
     assert truth.has_links(pairs).sum() >= 5  # a blind guess finds 0.01
+    assert result.hits.low <= truth.has_links(pairs).sum() <= result.hits.high < 40
     assert {"FlatClassifier", "commonest class", "adamic_adar"} < set(result.report.method)
 
 
@@ -60,12 +61,10 @@ def test_forecasts_hold_about_19_times_in_20(n_tested, n_hidden, kind):
 
 
 def test_choosing_the_luckiest_method_does_not_flatter_it():
-    rng, folds = np.random.default_rng(0), pd.MultiIndex.from_product([range(10), range(10)])
-    coins = [
-        pd.DataFrame(rng.integers(2, size=(100, 8)), folds, list("abcdefgh")) for _ in range(40)
-    ]
+    rng = np.random.default_rng(0)
+    coins = [pd.DataFrame(rng.integers(2, size=(100, 8)), None, list("abcdefgh")) for _ in range(40)]
     assert np.mean([table[validation.choose(table)].mean() for table in coins]) > 0.53
-    honest = np.mean([validation.after_choosing(table).mean() for table in coins])
+    honest = np.mean([validation.after_choosing(table, table).mean() for table in coins])
     assert honest == pytest.approx(0.5, abs=0.03)
 
 
@@ -100,9 +99,10 @@ def test_candidates_are_names_or_an_array_of_numbers(path):
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
-        ({"candidates": [("<b>", "nobody")]}, "'nobody', which is not in the graph"),
+        ({"candidates": [("<b>", "nobody")]}, "No node is named 'nobody'"),
         ({"candidates": [1, 2]}, "must be pairs"),
         ({"n_links": -1}, "n_links"),
+        ({"horizon": 0}, "horizon"),
         ({"seed": None}, "seed"),
     ],
 )
