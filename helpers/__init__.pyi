@@ -1,6 +1,7 @@
 """The public names. Editors read this file, and `__init__.py` loads from it."""
 
 from .completion.completion import complete as complete
+from .completion.saving import read_saved as read_saved
 from .core.graph import Graph as Graph
 from .core.metrics import adjusted_homophily as adjusted_homophily
 from .core.metrics import chance_homophily as chance_homophily

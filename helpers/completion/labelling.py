@@ -185,7 +185,8 @@ class Labelling:
                 f"Accuracy says little of a rare class: {listing(self.graph.class_names[[rarest]])}"
                 f" is {self.shares[rarest]:.1%} of the known labels, and the test found "
                 f"{recall[rarest]:.0%} of its members. Rank nodes by its probability to find more."
-                + " A node may get a rare class that is not its likeliest." * (self.favour > 0)
+                + " A node may get a rare class that is not its likeliest."
+                * (self.favour > 0)
             ]
         elif self.rows[0]["low"] <= credits["commonest class"].mean():
             self.notes += [

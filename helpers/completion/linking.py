@@ -145,7 +145,10 @@ class Linking:
             luck = validation.forecast(pd.Series(periods[0]), round(n_links), beaten.var())
             score, low, high = _next_in_series([period.mean() for period in periods])
             margin = (luck["high"] - luck["low"]) / 2
-            low, high = score - np.hypot(score - low, margin), score + np.hypot(high - score, margin)
+            low, high = (
+                score - np.hypot(score - low, margin),
+                score + np.hypot(high - score, margin),
+            )
             return {"score": score, "low": max(low, 0), "high": min(high, 1)}
         n_missing = MISSING * trials.N_FOLDS * n_links
         expected = validation.forecast(wins, round(n_missing), beaten.var())

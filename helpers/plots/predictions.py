@@ -63,7 +63,9 @@ def surroundings_figure(result: Any, node: Any, other: Any = None) -> Figure:
     """A node, or a pair, among the neighbours that count most, beside the strongest evidence."""
     ends = [result.number(end) for end in ([node] if other is None else [node, other])]
     table, figure = result.evidence(*ends), new_figure(4.0)
-    figure.suptitle(plain(fill(table.attrs["about"], 90)), x=0.01, ha="left", size=10, weight="bold")
+    figure.suptitle(
+        plain(fill(table.attrs["about"], 90)), x=0.01, ha="left", size=10, weight="bold"
+    )
     left, right = figure.subplots(1, 2, width_ratios=[5, 3])
     neighbours = table.loc[table["kind"] == "neighbour", "number"]
     _draw_surroundings(left, result, ends, neighbours[~neighbours.isin(ends)][:MOST_EVIDENCE])
@@ -80,7 +82,9 @@ def surroundings_figure(result: Any, node: Any, other: Any = None) -> Figure:
     right.set_yticks(range(len(names)), names)
     right.axvline(0, color=GREY, linewidth=0.8)
     measure = "probability" if other is None else "score"
-    right.set(xlabel=f"effect on the {measure}\nagainst ←   → for", ylim=(MOST_EVIDENCE - 0.4, -0.6))
+    right.set(
+        xlabel=f"effect on the {measure}\nagainst ←   → for", ylim=(MOST_EVIDENCE - 0.4, -0.6)
+    )
     right.spines["left"].set_visible(False)
     right.tick_params(axis="y", length=0)
     right.locator_params(axis="x", nbins=4)
@@ -123,7 +127,9 @@ def _draw_surroundings(axes: Axes, result: Any, ends: list[int], neighbours: pd.
             style = {"ha": "center", "xytext": (0, 17 if y >= 0 else -17), "weight": "bold"}
             style["bbox"] = {"facecolor": "white", "edgecolor": "none", "alpha": 0.85, "pad": 1}
         name = _short(result.title(nodes[place]))
-        axes.annotate(name, network.positions[place], textcoords="offset points", va="center", **style)
+        axes.annotate(
+            name, network.positions[place], textcoords="offset points", va="center", **style
+        )
 
 
 def comparison_figure(

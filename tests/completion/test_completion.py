@@ -62,7 +62,9 @@ def test_forecasts_hold_about_19_times_in_20(n_tested, n_hidden, kind):
 
 def test_choosing_the_luckiest_method_does_not_flatter_it():
     rng = np.random.default_rng(0)
-    coins = [pd.DataFrame(rng.integers(2, size=(100, 8)), None, list("abcdefgh")) for _ in range(40)]
+    coins = [
+        pd.DataFrame(rng.integers(2, size=(100, 8)), None, list("abcdefgh")) for _ in range(40)
+    ]
     assert np.mean([table[validation.choose(table)].mean() for table in coins]) > 0.53
     honest = np.mean([validation.after_choosing(table, table).mean() for table in coins])
     assert honest == pytest.approx(0.5, abs=0.03)

@@ -56,7 +56,9 @@ def test_removing_the_top_evidence_moves_a_link_most(result):
     graph, model, best = result.given, result._linking.model, result.links.iloc[0]
     ends = [best.source, best.target]
     table = result.explain(*ends)
-    after = [model.decision_function(without(graph, ends, r), [ends])[0] for r in table.itertuples()]
+    after = [
+        model.decision_function(without(graph, ends, r), [ends])[0] for r in table.itertuples()
+    ]
     assert best.score - np.array(after) == pytest.approx(table.effect, abs=1e-6)
     assert table.effect.abs().round(9).is_monotonic_decreasing and table.effect[0] > 0
 
@@ -70,7 +72,9 @@ def test_the_attribute_that_matters_outweighs_noise(result):
 def test_a_known_label_does_not_explain_itself(result):
     worst = result.suspects.iloc[0]
     table = result.explain(worst["name"])
-    assert table.attrs["about"].endswith(f"{worst.label}, would be predicted to be {worst.predicted}")
+    assert table.attrs["about"].endswith(
+        f"{worst.label}, would be predicted to be {worst.predicted}"
+    )
     assert table.effect.max() > 0
 
 
