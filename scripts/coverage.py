@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 import helpers
-from helpers import Graph, load_dataset, split_labels, split_links
+from helpers import load_dataset, split_labels, split_links
 from helpers.completion.linking import Linking
 from helpers.core.splits import future_pairs, split_time
 from helpers.data.datasets import WEBKB

@@ -80,7 +80,7 @@ class Labelling:
 
     def _folds(self, enough: float) -> list[np.ndarray]:
         known = np.flatnonzero(self.graph.known)
-        # With many labels, hiding a fifth costs hardly more accuracy than a tenth, in half the time.
+        # With many labels, a fifth is hardly more missed than a tenth, and takes half the time.
         n_folds = 10 if len(known) < 200 else max(5, int(len(known) // (2 * enough)))
         classes = self.graph.labels[known]
         return deal_folds(known, n_folds, classes=classes, enough=enough, seed=self.seed)
@@ -141,7 +141,7 @@ class Labelling:
         self._describe(columns | dict(credits.items()), truth, guesses)
 
     def _favour(self, beliefs: np.ndarray, truth: np.ndarray) -> float:
-        """How far to favour rare classes: the best mean F1 that costs 2 points of accuracy at most."""
+        """How far to favour rare classes: for the best mean F1, within 2 points of accuracy."""
         if not self.is_rare.any():
             return 0.0
         guesses = [self.decide(beliefs, favour) for favour in FAVOURS]
@@ -204,7 +204,7 @@ class Labelling:
         return likeliest(beliefs * reciprocal(self.shares) ** favour)
 
     def _doubt_islands(self, beliefs: np.ndarray) -> np.ndarray:
-        """Where no label can reach, be no surer than the attributes of a node and its neighbours."""
+        """Out of every label's reach, be no surer than a node's and its neighbours' attributes."""
         nodes = np.flatnonzero(self.islands)
         if not len(nodes):
             return beliefs

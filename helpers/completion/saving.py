@@ -6,7 +6,6 @@ import re
 from importlib.metadata import version
 from os import PathLike
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
@@ -30,23 +29,41 @@ def save_result(result: Any, folder: str | PathLike[str], overwrite: bool = Fals
             "Choose another folder, or replace them with overwrite=True."
         )
     folder.mkdir(parents=True, exist_ok=True)
-    tables = {"recommendations": result.recommend(), "explanations": result.explanations()}
-    with TemporaryDirectory(prefix=".saving-", dir=folder) as scratch:
-        draft = Path(scratch)
-        for name in TABLES:
-            table = tables[name] if name in tables else getattr(result, name)
-            table = table.reset_index() if table.index.name else table
-            # write_csv puts an apostrophe before a formula. Double a name's own, to tell them apart.
-            write_csv(table.replace(r"^'", "''", regex=True), draft / f"{name}.csv")
-        _write_graph(result, draft / "graph.graphml")
-        text = json.dumps(_record(result), indent=2, ensure_ascii=False, default=str)
-        (draft / "record.json").write_text(text + "\n", encoding="utf-8")
+    drafts = {name: folder / f".{name}.partial" for name in FILES}
+    try:
+        _write(result, drafts)
         for name in FILES:
-            if (folder / name).exists():  # Windows locks a file that a spreadsheet has open
-                (folder / name).open("ab").close()
-        for name in FILES:
-            (draft / name).replace(folder / name)
+            _check_free(folder / name)
+        for name, draft in drafts.items():
+            draft.replace(folder / name)
+    finally:
+        for draft in drafts.values():
+            draft.unlink(missing_ok=True)
     return folder
+
+
+def _write(result: Any, paths: dict[str, Path]) -> None:
+    tables = {"recommendations": result.recommend(), "explanations": result.explanations()}
+    for name in TABLES:
+        table = tables[name] if name in tables else getattr(result, name)
+        table = table.reset_index() if table.index.name else table
+        # write_csv puts an apostrophe before a formula. Double a name's own, to tell them apart.
+        write_csv(table.replace(r"^'", "''", regex=True), paths[f"{name}.csv"])
+    _write_graph(result, paths["graph.graphml"])
+    text = json.dumps(_record(result), indent=2, ensure_ascii=False, default=str)
+    paths["record.json"].write_text(text + "\n", encoding="utf-8")
+
+
+def _check_free(path: Path) -> None:
+    """Windows locks a file that a spreadsheet has open."""
+    try:
+        if path.exists():
+            path.open("ab").close()
+    except PermissionError:
+        raise PermissionError(
+            f"{path} is open in another program, or read-only, so nothing was saved. "
+            "Close it and save again, or choose another folder."
+        ) from None
 
 
 def read_saved(folder: str | PathLike[str]) -> dict[str, Any]:
@@ -90,7 +107,7 @@ def _record(result: Any) -> dict[str, Any]:
 
 
 def _write_graph(result: Any, path: Path) -> None:
-    """For Gephi. Its links and `class` are what was known, so no program takes a guess for a fact."""
+    """For Gephi. Links and `class` are the known ones, so no program takes a guess for a fact."""
     import networkx as nx  # slow to import
 
     given, confidences = result.given, result.labels["confidence"].tolist()

@@ -1,4 +1,4 @@
-"""Graphs on which a careless test of a method would mislead. Most come as the truth and as shown."""
+"""Graphs on which a careless test would mislead. Most come as the truth, and as shown."""
 
 import numpy as np
 import pandas as pd

@@ -80,7 +80,7 @@ def test_a_rare_class_is_reported_and_looked_for():
     auc = roc_auc_score(truth.labels[hidden], result.labels["p(1)"][hidden])
     assert rare.known == (shown.labels == 1).sum() and "rare class" in forecast.note
     assert recall > 0.15 and rare.recall == pytest.approx(recall, abs=0.25)
-    assert auc > 0.8 and rare.AUC == pytest.approx(auc, abs=0.1)
+    assert auc > 0.8 and pytest.approx(auc, abs=0.1) == rare.AUC
     assert forecast.low <= accuracy <= forecast.high
 
 

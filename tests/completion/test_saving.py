@@ -130,6 +130,21 @@ def test_a_failure_leaves_the_folder_as_it_was(result, tmp_path, monkeypatch):
     assert contents(tmp_path) == {"labels.csv": b"yesterday's"}
 
 
+def test_a_file_that_a_spreadsheet_holds_stops_the_whole_save(result, tmp_path, monkeypatch):
+    def open_unless_held(path, *arguments, real=Path.open, **settings):
+        if path.name == "report.csv":
+            raise PermissionError(13, "Permission denied")
+        return real(path, *arguments, **settings)
+
+    old = {"labels.csv": b"yesterday's", "report.csv": b"open"}
+    for name, content in old.items():
+        (tmp_path / name).write_bytes(content)
+    with monkeypatch.context() as patch, pytest.raises(PermissionError, match="report.csv.*Close"):
+        patch.setattr(Path, "open", open_unless_held)
+        result.save(tmp_path, overwrite=True)
+    assert contents(tmp_path) == old
+
+
 def test_a_graph_without_labels_or_names(tmp_path):
     complete(Graph.from_links([(0, 1), (1, 2)])).save(tmp_path)
     assert sorted(nx.read_graphml(tmp_path / "graph.graphml").edges) == [("0", "1"), ("1", "2")]
