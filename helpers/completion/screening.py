@@ -13,7 +13,7 @@ from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import cross_val_predict
 from sklearn.utils.extmath import randomized_svd
 
-from helpers.core.features import blocks, dense, one_hot, reciprocal, unit_rows
+from helpers.core.features import blocks, dense, one_hot, reciprocal
 from helpers.core.graph import Graph
 
 SAMPLE = 1_500  # known nodes to compare with unknown ones, and as many of those
@@ -69,7 +69,7 @@ def unlikeness(graph: Graph, seed: int) -> float:
     excess = (graph.adjacency[nodes] @ is_known - by_chance) * reciprocal(np.sqrt(degrees))
     attributes = graph.attributes[nodes].astype(float)
     if attributes.shape[1] > N_DIRECTIONS:
-        scaled = unit_rows(attributes * reciprocal(np.sqrt((attributes * attributes).sum(axis=0))))
+        scaled = attributes @ sparse.diags_array(reciprocal(dense(abs(attributes).max(axis=0))))
         attributes = randomized_svd(scaled, N_DIRECTIONS, n_iter=2, random_state=seed)[0]
     traits = np.column_stack([excess, degrees, dense(attributes)]).round(9)
     ranks, truth = rankdata(traits, axis=0) / len(nodes), is_known[nodes]
