@@ -12,7 +12,7 @@ from helpers.core.attributes import listing
 from helpers.core.features import reciprocal, shares, with_known
 from helpers.core.graph import Graph, likeliest
 from helpers.core.progress import progress
-from helpers.core.splits import deal_folds
+from helpers.core.splits import deal_folds, without_labels
 
 UNLIKE = 0.65  # the AUC at telling known nodes from unknown ones, beyond which no test mirrors
 POWERS = [1, 0.8, 0.6, 0.45, 0.3, 0.2, 0.1]  # a power below 1 softens probabilities
@@ -81,7 +81,7 @@ class Labelling:
     def _folds(self, enough: float) -> list[np.ndarray]:
         known = np.flatnonzero(self.graph.known)
         # With many labels, a fifth is hardly more missed than a tenth, and takes half the time.
-        n_folds = 10 if len(known) < 200 else max(5, int(len(known) // (2 * enough)))
+        n_folds = 10 if len(known) < 100 else max(5, int(len(known) // (2 * enough)))
         classes = self.graph.labels[known]
         return deal_folds(known, n_folds, classes=classes, enough=enough, seed=self.seed)
 
@@ -91,14 +91,19 @@ class Labelling:
         self.tested = np.concatenate(folds)
         given = {name: np.zeros((0, self.graph.n_classes)) for name in self.methods}
         groups = [list(self.linked), list(self.linkless)]
-        for hidden in progress(folds, "Testing classifiers"):
+        self.n_stranded = 0  # tested nodes that hiding left without a path to a label
+        for fold, hidden in enumerate(progress(folds, "Testing classifiers")):
+            self.n_stranded += screening.on_islands(without_labels(self.graph, hidden))[hidden].sum()
             for group in filter(None, groups):
                 for name in group:
                     new = answers(self.methods[name], self.graph, hidden)
                     given[name] = np.vstack([given[name], new])
                 if len(given[group[0]]) >= 30:
                     merits = pd.DataFrame({name: self._merit(given[name]) for name in group})
-                    group[:] = validation.contenders(merits)
+                    # Trees are slow, so from the second fold on they must lead to stay in.
+                    trails = merits.mean() <= merits[group[0]].mean() + 1e-9
+                    idle = [name for name in group[1:] if fold and "Boosted" in name and trails[name]]
+                    group[:] = validation.contenders(merits.drop(columns=idle))
         return given
 
     def _merit(self, beliefs: np.ndarray) -> np.ndarray:
@@ -128,8 +133,8 @@ class Labelling:
             {name: pd.Series(likeliest(p) == truth[: len(p)]) for name, p in given.items()}
         ).astype(float)
         credits["commonest class"] = 1.0 * (truth == self.counts.argmax())
-        guesses = self.decide(self.beliefs(self.held_out), self.favour)
-        delivered = credits.assign(**{self.name: 1.0 * (guesses == truth)})
+        guesses = {name: self.decide(self.beliefs(given[name]), self.favour) for name in finalists}
+        delivered = 1.0 * pd.DataFrame(guesses).eq(truth, axis=0)
         columns = {f"chosen: {self.name}": validation.after_choosing(delivered, merits)}
         if linkless := [name for name in finalists if name in self.linkless]:
             best = validation.choose(merits[linkless])
@@ -138,7 +143,7 @@ class Labelling:
             blind = self._merit(np.broadcast_to(self.shares, self.held_out.shape))
             is_blind = "blind" in validation.contenders(merits[[best]].assign(blind=blind))
             self.fallback = None if is_blind else best
-        self._describe(columns | dict(credits.items()), truth, guesses)
+        self._describe(columns | dict(credits.items()), truth, guesses[self.name])
 
     def _favour(self, beliefs: np.ndarray, truth: np.ndarray) -> float:
         """How far to favour rare classes: for the best mean F1, within 2 points of accuracy."""
@@ -166,7 +171,7 @@ class Labelling:
             ]
             return
         n_unknown = np.count_nonzero(~self.graph.known)
-        stranded = self.islands.sum() / max(n_unknown, 1) - np.mean(self.graph.degrees == 0)
+        stranded = self.islands.sum() / max(n_unknown, 1) - self.n_stranded / len(truth)
         for name, credit in credits.items():
             expected = validation.forecast(credit, n_unknown or self.graph.n_nodes)
             shift = (self.unlikeness - 0.5) * credit.std()
