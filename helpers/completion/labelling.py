@@ -8,11 +8,11 @@ from sklearn.metrics import f1_score, precision_recall_fscore_support
 from helpers.completion import screening, validation
 from helpers.completion.classifiers import answers, classifiers
 from helpers.completion.validation import ENOUGH, MIN_KNOWN, Row
-from helpers.core.attributes import listing
 from helpers.core.features import reciprocal, shares, with_known
 from helpers.core.graph import Graph, likeliest
 from helpers.core.progress import progress
 from helpers.core.splits import deal_folds, without_labels
+from helpers.core.text import listing
 
 UNLIKE = 0.65  # the AUC at telling known nodes from unknown ones, beyond which no test mirrors
 POWERS = [1, 0.8, 0.6, 0.45, 0.3, 0.2, 0.1]  # a power below 1 softens probabilities
@@ -93,7 +93,9 @@ class Labelling:
         groups = [list(self.linked), list(self.linkless)]
         self.n_stranded = 0  # tested nodes that hiding left without a path to a label
         for fold, hidden in enumerate(progress(folds, "Testing classifiers")):
-            self.n_stranded += screening.on_islands(without_labels(self.graph, hidden))[hidden].sum()
+            self.n_stranded += screening.on_islands(without_labels(self.graph, hidden))[
+                hidden
+            ].sum()
             for group in filter(None, groups):
                 for name in group:
                     new = answers(self.methods[name], self.graph, hidden)
@@ -102,7 +104,9 @@ class Labelling:
                     merits = pd.DataFrame({name: self._merit(given[name]) for name in group})
                     # Trees are slow, so from the second fold on they must lead to stay in.
                     trails = merits.mean() <= merits[group[0]].mean() + 1e-9
-                    idle = [name for name in group[1:] if fold and "Boosted" in name and trails[name]]
+                    idle = [
+                        name for name in group[1:] if fold and "Boosted" in name and trails[name]
+                    ]
                     group[:] = validation.contenders(merits.drop(columns=idle))
         return given
 
