@@ -174,7 +174,7 @@ class Labelling:
                 "confidences less. To get a forecast, label a random sample of the nodes."
             ]
             return
-        n_unknown = np.count_nonzero(~self.graph.known)
+        n_unknown = int(np.sum(~self.graph.known))
         stranded = self.islands.sum() / max(n_unknown, 1) - self.n_stranded / len(truth)
         for name, credit in credits.items():
             expected = validation.forecast(credit, n_unknown or self.graph.n_nodes)

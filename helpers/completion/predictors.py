@@ -10,18 +10,17 @@ from helpers.completion.trials import Trial
 from helpers.core.graph import Graph
 from helpers.core.metrics import ranking_scores
 from helpers.links import ease
-from helpers.links.heuristic import LinkHeuristic
+from helpers.links.heuristic import OF_NEIGHBOURS, LinkHeuristic
 from helpers.links.stacked import StackedLinkPredictor
 
 DEFAULT = "StackedLinkPredictor"
 MAX_NODES = 10_000  # the others rank all pairs, which only a shortlist can spare a larger graph
-NEIGHBOURLY = ["common_neighbours", "jaccard", "adamic_adar", "resource_allocation"]
 N_ASKED, N_OFFERED = 1_000, 20  # nodes that a recommender is tested on, and its places for each
 
 
 def predictors(graph: Graph, horizon: float | None, repeats: bool, seed: int) -> dict[str, Any]:
     """The default, and the simple scores that make sense on this kind of graph."""
-    names = NEIGHBOURLY if graph.sides is None else ["three_step_paths"]
+    names = list(OF_NEIGHBOURS) if graph.sides is None else ["three_step_paths"]
     names = [*names, "preferential_attachment"]
     names += ["attribute_cosine"] * (graph.link_attributes.shape[1] > 0 and graph.sides is None)
     names += ["reciprocity"] * graph.directed + ["frequency", "recency"] * repeats
@@ -33,7 +32,7 @@ def recommenders(graph: Graph, methods: dict[str, Any]) -> dict[str, Any]:
     """Those of the methods that can serve every node of this graph, and EASE if it can."""
     if graph.sides is None:
         return methods if graph.n_nodes <= MAX_NODES else {DEFAULT: methods[DEFAULT]}
-    if np.bincount(graph.sides).min() > ease.MAX_NODES:
+    if ease.smaller_side(graph) > ease.MAX_NODES:
         return methods
     return methods | {f"EASE({size})": ease.EASE(regularization=size) for size in (30, 200)}
 

@@ -17,6 +17,7 @@ FORMAT_VERSION = 2
 TABLES = ["labels", "links", "report", "classes", "suspects", "recommendations", "explanations"]
 FILES = [*(f"{name}.csv" for name in TABLES), "graph.graphml", "record.json"]
 LIBRARIES = ["linklab", "networkx", "numpy", "pandas", "scikit-learn", "scipy"]
+MAY_BE_BLANK = ["score", "low", "high", "recall", "precision", "AUC"]
 TEXT = "node other source target name source_name target_name label predicted class evidence value"
 
 
@@ -79,12 +80,11 @@ def read_saved(folder: str | PathLike[str]) -> dict[str, Any]:
     if number not in (1, FORMAT_VERSION):
         raise ValueError(f"{folder} was saved in format {number}. Upgrade Link Lab to read it.")
     guard = f"^'(?={FORMULA.pattern})" if number == 1 else "^'"
-    saved = {"record": record}
+    saved, blanks = {"record": record}, dict.fromkeys(MAY_BE_BLANK, [""])
     for name in TABLES[:3] if number == 1 else TABLES:
         path, as_text = folder / f"{name}.csv", dict.fromkeys([*TEXT.split(), "note"], str)
         try:
-            table = pd.read_csv(path, converters=as_text, float_precision="round_trip")
-            table = table.astype(dict.fromkeys(table.filter(["score", "confidence"]), float))
+            table = pd.read_csv(path, dtype=as_text, keep_default_na=False, na_values=blanks)
         except (OSError, ValueError) as error:
             raise ValueError(f"{path} is not as result.save wrote it: {error}") from None
         if table.shape[1] < 3:

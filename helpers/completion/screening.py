@@ -39,8 +39,9 @@ def without_leaks(graph: Graph, seed: int) -> tuple[Graph, list[str]]:
     if not leaks.any():
         return graph, []
     kept = np.flatnonzero(~leaks[columns])
-    attributes, names = graph.attributes[:, kept], graph.attribute_names[kept]
-    graph = replace(graph, attributes=attributes, link_attributes=attributes, attribute_names=names)
+    graph = replace(
+        graph, attributes=graph.attributes[:, kept], attribute_names=graph.attribute_names[kept]
+    )
     return graph, list(headings[leaks])
 
 

@@ -31,8 +31,10 @@ def hide_links(graph: Graph, candidates: np.ndarray | None, seed: int) -> Iterat
     for turn, fold in enumerate(folds):
         shown, wanted = graph.without_links(fold), fold[are_like(graph, fold, candidates)]
         if len(wanted):
-            rivals = random_pairs(graph, N_NON_LINKS, links, rng) if candidates is None else None
-            rivals = rng.permutation(candidates)[:N_NON_LINKS] if rivals is None else rivals
+            if candidates is None:
+                rivals = random_pairs(graph, N_NON_LINKS, links, rng)
+            else:
+                rivals = rng.permutation(candidates)[:N_NON_LINKS]
             yield Trial(shown, wanted, rivals, thinner=shown.without_links(folds[turn - 1]))
         n_hidden += len(wanted)
         if n_hidden >= 0.9 * ENOUGH:

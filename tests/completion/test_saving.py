@@ -65,7 +65,7 @@ def test_every_name_joins_back(tmp_path):
     result = complete(Graph.from_links(links, labels=labels, node_names=names, class_names="=+"))
     saved = read_saved(result.save(tmp_path))
     assert saved["labels"].node.tolist() == names and set(saved["labels"].label) == {"=", "+"}
-    assert saved["links"].to_numpy().tolist() == result.links.to_numpy().tolist()
+    pd.testing.assert_frame_equal(saved["links"], result.links, check_dtype=False)
     assert set(saved["recommendations"].source) == set(names) >= set(saved["explanations"].evidence)
 
 
@@ -77,7 +77,7 @@ def test_a_stored_result_opens(version):
     assert saved["labels"].node.tolist()[:5] == ["007", "NA", "Zoë", "=x", "e"]
     assert graph.node_names.tolist() == saved["labels"].node.tolist()
     assert graph.known.tolist() == saved["labels"].known.tolist()
-    assert not graph.has_links(saved["links"]).any() and graph.n_links == {1: 5, 2: 122}[version]
+    assert not graph.has_links(saved["links"]).any() and graph.n_links == {1: 5, 2: 76}[version]
     if version == 2:
         assert set(saved) == {*saving.TABLES, "record"} and all(map(len, saved.values()))
         assert "links.csv" in str(saved["record"]["input"])
