@@ -50,6 +50,7 @@ def python(*arguments: str) -> int:
         "WINEDLLOVERRIDES": "ucrtbase=n,b;mscoree,mshtml=",
         "WINEPATH": f"{in_windows(PREFIX)};{in_windows(PREFIX / 'Library/bin')}",
         "LC_ALL": "C.UTF-8",  # for Wine to store any file name. Python still gets code page 1252
+        "PYTHONDONTWRITEBYTECODE": "",  # uv installs none, and compiling at each start is slow
         "OMP_NUM_THREADS": "1",
         "OPENBLAS_NUM_THREADS": "1",
     }

@@ -16,6 +16,7 @@ def run():
             [str(Path(shutil.which(str(command[0]))).parent), os.environ["PATH"]]
         )
         environment = os.environ | {"LINKLAB_QUIET": "1", "PATH": path}
+        environment.pop("PYTHONDONTWRITEBYTECODE", None)  # uv installs none
         done = subprocess.run(
             command,
             cwd=cwd,
