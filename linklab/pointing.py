@@ -1,6 +1,6 @@
 """What several lessons say to a reader who points at a picture."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -12,6 +12,7 @@ from helpers.core.features import dense
 from helpers.core.graph import Graph
 from helpers.labels.iterative import AGGREGATES, IterativeClassifier
 from helpers.plots.targets import Target
+from linklab.staging import tally
 
 
 class Dots(Target):
@@ -34,24 +35,24 @@ class Dots(Target):
         return self.explain(item)
 
 
-def signed(value: float) -> str:
-    """A term of a sum.
-
-    >>> signed(0.5), signed(-1.234)
-    ('+0.50', '−1.23')
-    """
-    return f"{value:+z.2f}".replace("-", "−")
-
-
 def neighbours_of(graph: Graph, node: int) -> np.ndarray:
     return graph.adjacency[[node]].indices
 
 
-def tally(graph: Graph, labels: np.ndarray, node: int, names: Any) -> str:
+def around(graph: Graph, labels: np.ndarray, node: int, names: Any) -> str:
     """How many of a node's neighbours have each label."""
-    near = labels[neighbours_of(graph, node)]
-    counts = [f"{np.sum(near == label)} × {name}" for label, name in enumerate(names)]
-    return ", ".join(counts + [f"{np.sum(near < 0)} without a label"] * bool(np.any(near < 0)))
+    counts = np.bincount(labels[neighbours_of(graph, node)] + 1, minlength=len(names) + 1)
+    return tally(counts, ["no label", *names])
+
+
+def as_sum(terms: Mapping[str, float]) -> str:
+    """Terms, each with its reason, and their total.
+
+    >>> as_sum({"choir": 0.5, "bus": -0.25})
+    '+0.50 (choir) −0.25 (bus) = +0.25'
+    """
+    parts = [f"{_signed(value)} ({reason})" for reason, value in terms.items()]
+    return f"{' '.join(parts)} = {_signed(sum(terms.values()))}"
 
 
 def explain_label(model: Any, steps: Sequence[Graph], node: int, names: Any) -> str:
@@ -62,25 +63,27 @@ def explain_label(model: Any, steps: Sequence[Graph], node: int, names: Any) -> 
     beliefs = np.asarray(after.beliefs)[node]
     verdict = f"{names[beliefs.argmax()]}, with probability {beliefs.max():.2f}"
     if not isinstance(model, IterativeClassifier):
-        return f"Neighbours: {tally(after, after.guesses, node, names)}\nGuess: {verdict}"
+        return f"Neighbours: {around(after, after.guesses, node, names)}\nGuess: {verdict}"
     if len(steps) == 1 or not after.degrees[node]:
         return f"By its own attributes alone: {verdict}"
     labels, logistic = before.guesses, model.relational_.estimator
     if model.order == "node_by_node":  # those before it have already had their turn
         labels = np.append(after.guesses[:node], labels[node:])
     if type(logistic) is not LogisticRegression or len(names) != 2:
-        return f"Its attributes and its neighbours ({tally(after, labels, node, names)}): {verdict}"
+        return (
+            f"Its attributes and its neighbours ({around(after, labels, node, names)}): {verdict}"
+        )
 
     counts = np.bincount(labels[neighbours_of(after, node)], minlength=2)
     aggregate = model.aggregate if callable(model.aggregate) else AGGREGATES[model.aggregate]
     own_weights, weights = np.split(logistic.coef_[0], [after.attributes.shape[1]])
     own = dense(after.attributes[[node]])[0] @ own_weights + logistic.intercept_[0]
     pulls = aggregate(counts[None])[0] * weights
-    lines = [f"{signed(own)} its own evidence"]
+    terms = {"neighbours": pulls.sum()}
     if len(pulls) == 2:
-        lines += [
-            f"{signed(p)} from {n} × {k}" for p, n, k in zip(pulls, counts, names, strict=True)
-        ]
-    else:
-        lines += [f"{signed(pulls.sum())} from its neighbours"]
-    return "\n".join([*lines, f"{signed(own + pulls.sum())} in all, so {verdict}"])
+        terms = {f"{n} × {name}": pull for n, name, pull in zip(counts, names, pulls, strict=True)}
+    return f"{as_sum({'own evidence': own} | terms)}\nSo {verdict}."
+
+
+def _signed(value: float) -> str:
+    return f"{value:+z.2f}".replace("-", "−")

@@ -30,8 +30,8 @@ def after_each_click(explorer, click, number, items=range(120)):
 
 
 def terms(tip):
-    """The signed numbers that begin the lines of a tip."""
-    return [float(x.replace("−", "-")) for x in re.findall(r"^[+−]\d+\.\d+", tip, re.M)]
+    """The signed numbers in a tip: the terms of a sum, then their total."""
+    return [float(x.replace("−", "-")) for x in re.findall(r"[+−]\d+\.\d+", tip)]
 
 
 def test_the_worst_lie_is_at_node_5():
@@ -115,7 +115,9 @@ def test_a_nodes_terms_add_up_to_the_log_odds_of_its_label(kind, settings):
             (*parts, total), n_sums = terms(tip), n_sums + 1
             assert sum(parts) == pytest.approx(total, abs=0.02)
             assert (total > 0) == network.labels[node]
-            assert float(tip.split()[-1]) == pytest.approx(1 / (1 + np.exp(-abs(total))), abs=0.01)
+            assert float(tip.split()[-1][:-1]) == pytest.approx(
+                1 / (1 + np.exp(-abs(total))), abs=0.01
+            )
     assert n_sums > 30
 
 
@@ -128,7 +130,7 @@ def test_the_grids_sums_give_its_labels_in_both_orders():
 def test_a_pairs_terms_give_its_probability_and_its_score():
     tip = ThresholdExplorer().cells.describe((3, 9))
     chance = float(re.search(r"Probability ([\d.]+)", tip)[1])
-    assert 1 / (1 + np.exp(-sum(terms(tip)))) == pytest.approx(chance, abs=0.01)
+    assert 1 / (1 + np.exp(-sum(terms(tip)[:-1]))) == pytest.approx(chance, abs=0.01)
     cells = WeightsExplorer(choir=2, bus=-0.5).scores
     *parts, total = terms(cells.describe((0, 3)))
     assert len(parts) == 3 and sum(parts) == pytest.approx(cells.values[0, 3], abs=0.02)

@@ -18,8 +18,8 @@ from helpers.labels.flat import FlatClassifier
 from helpers.labels.vote import NeighbourVote
 from helpers.plots import Curves, Network, layout
 from linklab.lessons.attributes_or_neighbours import exercises
-from linklab.pointing import neighbours_of, tally
-from linklab.staging import small_layout, unfinished
+from linklab.pointing import around, neighbours_of
+from linklab.staging import class_names, small_layout, unfinished
 
 
 class VoteExplorer(Explorer):
@@ -43,7 +43,7 @@ class VoteExplorer(Explorer):
 
     def build(self, figure: Figure) -> None:
         left, right = figure.subplots(1, 2, width_ratios=[3, 2])
-        names = self.graph.class_names if self.graph else CLASSES
+        names = class_names(self.graph) if self.graph else CLASSES
         key = {"unknown": "undecided", "ring": "known", "cross": "wrong", "box": "clicked"}
         self.network = Network(left, names, "", 3, **key)
         self.places = self.graph and layout(self.graph)
@@ -85,9 +85,9 @@ class VoteExplorer(Explorer):
         if graph.known[node] or len(votes) == 1 or not len(near):
             return f"Its vote {'stays' if len(votes) > 1 else 'starts'} at {vote:g}."
         terms = [f"{votes[-2][other]:.2f}" for other in near]
-        total = " + ".join(terms if len(terms) <= 10 else [*terms[:9], "…"])
+        total = " + ".join(terms if len(terms) <= 8 else [*terms[:7], "…"])
         average = f"({total}) / {len(near)} = {votes[-2][near].mean():.2f}"
-        yours = f"\nYour rule gave {vote:.2f}." * self.is_own("rule")
+        yours = f"; your rule gave {vote:.2f}" * self.is_own("rule")
         return f"Its neighbours' votes for {self.network.class_names[1]}:\n{average}{yours}"
 
 
@@ -140,7 +140,7 @@ class CrossingExplorer(Explorer):
 
         def explain(node: int) -> str:
             shares = " to ".join(f"{share:.2f}" for share in model.predict_proba(graph)[node])
-            return f"Neighbours: {tally(graph, guesses, node, CLASSES)}\nIts own vote: {shares}"
+            return f"Neighbours: {around(graph, guesses, node, CLASSES)}\nIts own vote: {shares}"
 
         marks = {"ring": graph.known, "cross": guesses != truth.labels}
         self.network.update(small_layout(seed), guesses, truth.links, explain=explain, **marks)

@@ -17,10 +17,10 @@ from helpers.data.generator import generate
 from helpers.data.small import CLASSES, SMALL
 from helpers.explorers import Choice, Data, Explorer, Nodes, Slider
 from helpers.links.contract import as_link_predictor
-from helpers.plots import COLOURS, Curves, Network, ScoreBars, layout
+from helpers.plots import COLOURS, Curves, Network, ScoreBars, layout, spread
 from linklab.lessons.honest_evaluation.blended import BlendedCosine
 from linklab.pointing import Dots
-from linklab.staging import spread, unfinished
+from linklab.staging import class_names, tally, unfinished
 
 TESTS = ["random", "hard", "all pairs", "leaked"]
 
@@ -133,7 +133,7 @@ class LeakedLabelsExplorer(Explorer):
 
     def build(self, figure: Figure) -> None:
         left, right = figure.subplots(1, 2, width_ratios=[5, 4])
-        self.classes = self.graph.class_names if self.graph else CLASSES
+        self.classes = class_names(self.graph) if self.graph else CLASSES
         key = {"ring": "known", "cross": "wrong", "box": "leaked by you"}
         self.network = Network(left, self.classes, "The guesses", 3, **key)
         names = ["reported", "honest", "coin"]
@@ -174,8 +174,8 @@ class LeakedLabelsExplorer(Explorer):
                 return "Its label is known."
             only_own = np.where(np.arange(len(labels)) == node, labels, -1)
             counts, own = (walk_counts(adjacency, ends, hops)[node] for ends in [labels, only_own])
-            ends = ", ".join(f"{n:g} × {k}" for n, k in zip(counts, self.classes, strict=True))
-            return f"Its walks end at {ends}.\nOf those, {own.sum():g} come back to its own label."
+            ends = tally(counts, self.classes)
+            return f"Its walks end at: {ends}\nOf those, {own.sum():g} come back to its own label."
 
         is_wrong = guesses != truth.labels
         marks = {"ring": graph.known, "cross": is_wrong, "box": slipped, "explain": explain}

@@ -40,7 +40,7 @@ def _explain(run: Alternation, step: int, node: int) -> str:
         return label
     linked = neighbours_of(run.frames[step], node)
     n_real = np.isin(linked, neighbours_of(run.truth, node)).sum()
-    return f"{n_real} of its links are real. Its label came a step ago:\n{label}"
+    return f"A step ago: {label} Of its new links, {n_real} are real."
 
 
 class ICCLPExplorer(Explorer):

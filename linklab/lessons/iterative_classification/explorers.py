@@ -18,8 +18,8 @@ from helpers.labels.flat import FlatClassifier
 from helpers.labels.iterative import IterativeClassifier
 from helpers.plots import Curves, Network, layout
 from linklab.lessons.iterative_classification import exercises
-from linklab.pointing import explain_label, neighbours_of, signed, tally
-from linklab.staging import small_layout, unfinished
+from linklab.pointing import around, as_sum, explain_label, neighbours_of
+from linklab.staging import class_names, small_layout, unfinished
 
 SWEEP = Slider("Sweep", 0, 10, 0, step=1)
 SWEEP_AXIS = {"xlim": (-0.3, 10.3), "xticks": range(0, 11, 2)}
@@ -65,7 +65,7 @@ class SweepExplorer(Explorer):
 
     def build(self, figure: Figure) -> None:
         left, right = figure.subplots(1, 2, width_ratios=[3, 2])
-        self.classes = self.graph.class_names if self.graph else CLASSES
+        self.classes = class_names(self.graph) if self.graph else CLASSES
         self.network = Network(left, self.classes, ring="just flipped", cross="wrong", box="known")
         self.places = self.graph and layout(self.graph)
         self.name = "yours" if self.is_own("classifier") else "ICA"
@@ -159,13 +159,12 @@ class OscillationExplorer(Explorer):
         adjacency, known = graph.adjacency.toarray(), np.isin(range(graph.n_nodes), held)
 
         def explain(before: np.ndarray, now: np.ndarray, in_turn: bool, node: int) -> str:
-            own = f"{signed(evidence[node])} its own evidence"
-            if not sweep or known[node]:
-                return own
-            seen = np.append(now[:node], before[node:]) if in_turn else before
-            pull = trust * seen[neighbours_of(graph, node)].sum()
-            counts = tally(graph, seen > 0, node, ["(−1)", "(+1)"])
-            return f"{own}\n{signed(pull)} from {counts}\n{signed(evidence[node] + pull)} in all"
+            terms = {"own evidence": evidence[node]}
+            if sweep and not known[node]:
+                seen = np.append(now[:node], before[node:]) if in_turn else before
+                counts = around(graph, seen > 0, node, ["−1", "+1"]).replace(" + ", ", ")
+                terms[f"neighbours: {counts}"] = trust * seen[neighbours_of(graph, node)].sum()
+            return as_sum(terms)
 
         for network, order in zip(self.networks, ["together", "in_turn"], strict=True):
             states = [np.where(evidence > 0, 1, -1)] * 2
@@ -244,7 +243,7 @@ class PlantedErrorExplorer(Explorer):
 
         def explain(node: int) -> str:
             if not sweep and sweeps.guesses[0, node] != clean.guesses[0, node]:
-                return f"Before it was flipped:\n{clean.explain(0, CLASSES, node)}"
+                return f"Before it was flipped: {clean.explain(0, CLASSES, node)}"
             return (sweeps if sweep else clean).explain(sweep, CLASSES, node)
 
         marks = {"ring": nodes, "cross": is_wrong[0, sweep], "box": flipped, "explain": explain}
@@ -300,9 +299,9 @@ class WithinOrAcrossExplorer(Explorer):
 
         def explain(node: int) -> str:
             if graph.known[node]:
-                return f"Neighbours: {tally(graph, graph.labels, node, CLASSES)}"
+                return f"Neighbours: {around(graph, graph.labels, node, CLASSES)}"
             sums = (Sweeps(model, graph).explain(10, CLASSES, node) for model in [within, across])
-            return "Learned within:\n{}\nLearned across:\n{}".format(*sums)
+            return "Within: {}\nAcross: {}".format(*(text.splitlines()[0] for text in sums))
 
         self.network.update(small_layout(seed), graph.labels, graph.links, explain=explain)
         self.curves.update(shares, curves)

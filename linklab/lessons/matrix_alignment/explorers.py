@@ -19,9 +19,14 @@ from helpers.links.contract import as_link_predictor
 from helpers.links.pair_matrices import KERNELS
 from helpers.plots import Cells, Curves, ScoreBars
 from linklab.lessons.matrix_alignment import exercises
-from linklab.lessons.matrix_alignment.figures import Discriminants, WeightsBySize, pair_image
+from linklab.lessons.matrix_alignment.figures import (
+    Discriminants,
+    WeightsBySize,
+    log_bells,
+    pair_image,
+)
 from linklab.lessons.matrix_alignment.stories import forum, school
-from linklab.pointing import Dots, signed
+from linklab.pointing import Dots, as_sum
 
 # Each attribute's number of holders, and the chance that it makes two of them friends.
 ONE_CLASS = {"choir": (8, 0.9), "football": (10, 0.4), "glasses": (9, 0.0), "bus": (14, 0.05)}
@@ -78,14 +83,9 @@ class WeightsExplorer(Explorer):
         scores = x * w @ x.T
 
         def explain(i: int, j: int) -> str:
-            terms = [
-                f"{signed(w[k] * x[i, k] * x[j, k])} {names[k]}: "
-                f"{w[k]:z.2f} × {x[i, k]:.2f} × {x[j, k]:.2f}"
-                for k in np.flatnonzero(x[i] * x[j])
-            ]
+            terms = {names[k]: w[k] * x[i, k] * x[j, k] for k in np.flatnonzero(x[i] * x[j])}
             miss = f"A holds {a[i, j]:g}, so the loss gains {(a[i, j] - scores[i, j]) ** 2:.2f}."
-            total = f"{signed(scores[i, j])} in all" if terms else "Nothing shared: a score of 0"
-            return "\n".join([*terms, total, miss])
+            return f"{as_sum(terms) if terms else 'They share nothing, and score 0.'}\n{miss}"
 
         self.holds.update(graph.attributes, lambda i, k: f"{names[k]}: {x[i, k]:.2f} in X")
         self.links.update(a, explain)
@@ -162,11 +162,10 @@ def _rounds(method: Any, train: Graph, pairs: np.ndarray) -> Iterator[tuple[list
             model.fit(train.with_links(np.vstack([train.links, pairs[calls]])))
         elif next(own_steps, None) is None:
             return
-        scores = [
-            model.decision_function(train, group) for group in (pairs, train.links, non_links)
-        ]
-        before, calls = calls, exercises.call_links.answer(*scores)
-        yield scores[:0:-1], calls
+        scores = [model.decision_function(train, known) for known in (non_links, train.links)]
+        logs = log_bells(model.decision_function(train, pairs), scores)
+        before, calls = calls, logs[1] > logs[0]
+        yield scores, calls
         if (before == calls).all():
             return
 

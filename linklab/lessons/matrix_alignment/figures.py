@@ -75,6 +75,11 @@ class WeightsBySize:
             dots.set_data(holders[shown], weights[: len(kinds)][shown])
 
 
+def log_bells(x: np.ndarray, groups: Sequence[np.ndarray]) -> list[np.ndarray]:
+    """The log of the height at x of a bell curve for each group, even one of equal scores."""
+    return [norm.logpdf(x, scores.mean(), max(scores.std(), 1e-6)) for scores in groups]
+
+
 class Discriminants:
     """The scores of non-links and links, the bell curve fitted to each, and which is higher."""
 
@@ -94,7 +99,7 @@ class Discriminants:
         """The scores of the non-links, then of the links."""
         low, high = self.axes.set_xlim(widened(self.limits, np.concatenate(scores)))
         x, edges = np.linspace(low, high, 400), np.linspace(low, high, 25)
-        logs = [norm.logpdf(x, values.mean(), max(values.std(), 1e-6)) for values in scores]
+        logs = log_bells(x, scores)
         heights = [np.histogram(values, edges, density=True)[0] for values in scores]
         for bars, bell, height, log in zip(self.bars, self.bells, heights, logs, strict=True):
             bars.set_data(height, edges)

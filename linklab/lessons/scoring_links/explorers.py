@@ -11,7 +11,6 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from helpers.core.features import dense, unit_rows
 from helpers.core.graph import Graph
 from helpers.core.ranking import DECIMALS
 from helpers.core.splits import deal_folds, split_links
@@ -21,9 +20,9 @@ from helpers.explorers import Choice, Data, Explorer, Pairs, Slider, rewire
 from helpers.links.contract import as_link_predictor
 from helpers.links.heuristic import HEURISTICS, LinkHeuristic
 from helpers.links.logistic import LogisticLinkPredictor
-from helpers.plots import COLOURS, Cells, Curves, Network, layout, legend_below
-from linklab.pointing import neighbours_of, signed
-from linklab.staging import spread, unfinished
+from helpers.plots import COLOURS, Cells, Curves, Network, layout, legend_below, spread
+from linklab.pointing import as_sum, neighbours_of
+from linklab.staging import unfinished
 
 THRESHOLDS = [0.001, 0.003, 0.01, 0.02, 0.03, 0.05, 0.07, 0.1, 0.15, 0.2, 0.3, 0.5, 0.7, 0.9]
 
@@ -73,12 +72,12 @@ class SuggestionExplorer(Explorer):
         def explain(node: int) -> str:
             lines = []
             is_worthy = (ranked == node).any(axis=1) & (scores[order] > scores.min())
-            for rank in np.flatnonzero(is_worthy)[:3]:
+            for rank in np.flatnonzero(is_worthy)[:2]:
                 other = ranked[rank].sum() - node
                 shared = np.intersect1d(neighbours_of(train, node), neighbours_of(train, other))
                 via = ", ".join(map(str, shared[:6])) + ", …" * (len(shared) > 6) or "nobody"
-                lines += [f"With {other}: score {scores[order[rank]]:.3g}. Both know {via}."]
-            return "\n".join(["Its best pairs:", *lines]) if lines else "None of its pairs scores."
+                lines += [f"Paired with {other}: score {scores[order[rank]]:.3g}. Both know {via}."]
+            return "\n".join(lines) or "None of its pairs scores."
 
         yours = np.array(guessed, int).reshape(-1, 2)
         yours = yours[~train.has_links(yours)]
@@ -184,13 +183,14 @@ class ThresholdExplorer(Explorer):
             return "A node is never paired with itself."
         chance, lines = self.cells.values[u, v], []
         if isinstance(model, LogisticLinkPredictor):
-            first, second = dense(unit_rows(truth.link_attributes[[u, v]]))
-            same = 1 if truth.labels[u] == truth.labels[v] else -1
-            features = {f"a cosine of {first @ second:.2f}": first @ second}
-            features["the same label" if same == 1 else "different labels"] = same
-            lines = [f"{signed(model.intercept_)} the intercept"]
-            for weight, (name, value) in zip(model.weights_, features.items(), strict=False):
-                lines += [f"{signed(weight * value)} for {name}"]
+            features = model.features(truth, [(u, v)])[0]
+            is_same = truth.labels[u] == truth.labels[v]
+            names = [
+                f"cosine {features[0]:.2f}",
+                "labels " + ("agree" if is_same else "differ"),
+            ]
+            terms = dict(zip(names, model.weights_ * features, strict=False))
+            lines = [as_sum({"intercept": model.intercept_} | terms)]
         outcomes = [["rightly passed over", "a false alarm"], ["a link, missed", "a link, found"]]
         outcome = outcomes[int(truth.has_links([(u, v)])[0])][int(chance > threshold)]
         return "\n".join([*lines, f"Probability {chance:.3f}: {outcome}"])
