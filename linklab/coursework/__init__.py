@@ -1,1 +1,1 @@
-"""Coursework: hand out an assignment and grade it. Students need only `personal`."""
+"""Coursework: hand out an assignment and grade it. Students need only `personal` and `checks`."""

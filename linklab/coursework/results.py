@@ -133,7 +133,17 @@ class Grader:
             result.concerns += [f"the id in it is {result.typed_id}"] * bool(result.typed_id)
         if work.has_stray_text and not all(each.is_given for each in result.answers.values()):
             result.concerns.append("a written question is blank, and text was added elsewhere")
-        if any(outcome.get("error") == runner.NOT_RUN for _, outcome in ran):
+        errors = {outcome.get("error") for _, outcome in ran}
+        if self.assignment.takes_files and "FileNotFoundError" in errors:
+            handed_in = ", ".join(files) or "none"
+            result.concerns.append(f"it reads a file that is not among its data ({handed_in})")
+        if errors & {"PermissionError", "ModuleNotFoundError"} and _lost_marks(
+            result, self.assignment
+        ):
+            result.concerns.append(
+                "it lost marks, and needs a library or access that it lacks here"
+            )
+        if runner.NOT_RUN in errors:
             result.concerns.append("so many cells hung or crashed that the rest were not run")
         return result
 
@@ -174,8 +184,9 @@ class Grader:
         limits = [self.limits.seconds, self.limits.megabytes, self.limits.trust]
         with suppress(FileNotFoundError, json.JSONDecodeError):
             run = json.loads(path.read_bytes())
-            is_ordinary = {outcome.get("error") for outcome in run["outcomes"]} <= ORDINARY_ERRORS
-            if run["code"] == code and (run["limits"] == limits or is_ordinary):
+            errors = {outcome.get("error") for outcome in run["outcomes"]}
+            is_same = run["limits"] == limits and "ModuleNotFoundError" not in errors
+            if run["code"] == code and (is_same or errors <= ORDINARY_ERRORS):
                 return list(zip(steps, run["outcomes"], strict=True)), []
         problems = fetch_datasets("\n".join(step.code for step in steps))
         outcomes = runner.run_steps(steps, self.limits, files)
@@ -201,6 +212,11 @@ class Grader:
                 (folder / name).write_bytes(content)
                 names.append(name)
         return names
+
+
+def _lost_marks(result: Result, assignment: Assignment) -> bool:
+    tests = [test for question in assignment.questions for test in assignment.tests(question)]
+    return any(earned(result.tests[test.name], test.points) < test.points for test in tests)
 
 
 def _what_happened(ran: Ran, assignment: Assignment) -> list[str]:

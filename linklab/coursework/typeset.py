@@ -73,6 +73,8 @@ def _mathml(match: re.Match) -> str:
     is_inline = match["inline"] or match["rounded"]
     latex = re.sub(r"\\(begin|end)\{equation\*?\}", "", _latex(match))
     latex = re.sub(r"(\\(?:begin|end)\{)(aligned|align|eqnarray\*?)\}", r"\1align*}", latex)
+    latex = re.sub(r"\\arg(?![a-zA-Z])", r"\\operatorname{arg}", latex)
+    latex = re.sub(r"\\nonumber\b|\\label\{[^{}]*\}", "", latex)  # which print nothing
     try:
         bare = re.sub(r"\\.", "", latex)
         if "%" in bare or bare.count("{") != bare.count("}"):  # a part would vanish silently

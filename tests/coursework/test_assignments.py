@@ -1,6 +1,7 @@
-"""The four assignments: what earns marks, what loses them, and what a student's id gives."""
+"""The five set assignments: what earns marks, what loses them, and what a student's id gives."""
 
 import json
+import os
 import pickle
 import re
 from dataclasses import replace
@@ -10,6 +11,7 @@ from hashlib import sha256
 import numpy as np
 import pytest
 
+from helpers.data.downloads import cache_folder
 from linklab import lessons
 from linklab.coursework.assignment import load_assignment, with_id
 from linklab.coursework.confinement import is_available
@@ -18,7 +20,12 @@ from linklab.coursework.runner import Limits, run_steps
 from linklab.coursework.submission import Step
 from linklab.exercises.base import Exercise
 
-NAMES = ["generator", "classification", "links", "icclp"]
+needs_college = pytest.mark.skipif(
+    not (cache_folder() / "college").exists() and not os.environ.get("CI"),
+    reason="college is not in the data cache",
+)
+FORECAST = pytest.param("forecast", marks=needs_college)
+NAMES = ["generator", "classification", "links", "icclp", FORECAST]
 load = cache(load_assignment)
 
 # ruff: noqa: E501  (the tables read best with a row to a line)
@@ -75,6 +82,19 @@ MISTAKES = {
         ("intervals", "first[run] - second[run] for run in first if run in second", "a - b for a, b in zip(first.values(), second.values())", "2"),
         ("intervals", " / n_comparisons", "", "3"),
         ("exception", "### END SOLUTION", "failing_gain -= 0.02", "12"),
+    ],
+    "forecast": [
+        ("rounds", "times < start, ", "times < start + days, ", "1"),
+        ("rounds", "np.arange(n_rounds, 0, -1)", "np.arange(1, n_rounds + 1)", "2"),
+        ("rounds", "times < start + days", "times <= start + days", "3"),
+        ("recall", "ranked[ranked != sender]", "ranked", "2"),
+        ("recall", 'np.argsort(-scores[sender], kind="stable")', 'np.argsort(scores[sender], kind="stable")[::-1]', "3"),
+        ("recall", "targets.unique()", "targets", "4"),
+        ("gain", "differences.groupby(level=0).mean()", "differences", "2"),
+        ("gain", "first - second", "first - second.to_numpy()", "3"),
+        ("forecaster", "recent + recent.T", "recent", "23"),
+        ("forecaster", "recent + recent.T", "most_written_to(past)", "123"),
+        ("forecaster", "past.weighted", "messages_before(99).weighted", "123"),
     ],
 }  # fmt: skip
 
@@ -240,8 +260,9 @@ def test_a_classmates_numbers_do_not_fit(name, question, answers):
         ("classification", "[N_NODES, N_RESTLESS, PERIOD], *village(SEED)", "1a7f02f20005"),
         ("links", "log, attributes", "324fe2992ab4"),
         ("icclp", "*(x for g in graph_pair(0) for x in (g.links, g.labels, g.attributes)), TABLE", "1e2ce2763f4d"),
+        pytest.param("forecast", "log.rows.pairs, log.rows.times", "d85c0559a951", marks=needs_college),
     ],
-    ids=NAMES,
+    ids=["generator", "classification", "links", "icclp", "forecast"],
 )  # fmt: skip
 def test_an_id_gives_the_same_graphs_in_every_environment_and_release(name, data, expected):
     """If this fails, a class that upgraded in mid-term would be graded on other graphs."""

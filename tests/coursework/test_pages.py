@@ -21,7 +21,7 @@ def visible(page):
     [
         r"so $A_{vu}\,x_u * y_v * z$ holds",
         "$$\nA_{vu}\\,x_u\n- y_v\n=\nz\n$$",
-        r"\(A_{vu}\,x_u\)",
+        r"\(\arg\max_u A_{vu}\,x_u\)",
         r"\begin{aligned} A_{vu} &= x_u \\ y &= z \end{aligned}",
         "| a |\n|---|\n| $|A_{vu}|$ |",
     ],
