@@ -2,26 +2,31 @@
 
 import re
 
-from linklab.coursework.tables import heading_key, to_number
+from linklab.coursework.tables import Table, heading_key, to_number
 
 FILE_NAME = re.compile(r"(?P<name>.*?)_(?P<late>LATE_)?(?P<user>\d+)_(?P<file>\d+)_(?P<own>.+)")
 ANONYMOUS_FILE = re.compile(r"(LATE_)?anon_[^\W_]{5}_\d+_.+")
 ASSIGNMENT = re.compile(r"(.+) \(\d+\)")
 
 
-def is_export(header: list[str]) -> bool:
-    keys = [heading_key(heading) for heading in header]
-    starts = keys[:2] == ["student", "id"] or keys[:3] == ["lastname", "firstname", "id"]
-    return starts and "section" in keys and "sis login id" in keys
+def points_row(table: Table) -> list[str] | None:
+    """The row of points possible, blank if it was deleted; None if this is no Canvas export."""
+    keys = set(map(heading_key, table.header))
+    rows = [row for row in table.rows.values() if "points possible" in map(heading_key, row)]
+    if {"id", "section"} <= keys and (rows or "sis login id" in keys):
+        return rows[0] if rows else [""] * len(table.header)
+    return None
 
 
 def is_student(row: dict[str, str]) -> bool:
     """Canvas adds rows for points and posting policy, and a test student with a random login."""
-    name = heading_key(
-        f"{row.get('student', '')}{row.get('lastname', '')} {row.get('firstname', '')}"
-    )
-    is_test = name in ("student test", "test student")
-    return bool(row["id"]) and not is_test and not re.fullmatch("[0-9a-f]{40}", row["sis login id"])
+    is_test = heading_key(_name(row)) in ("student test", "test student")
+    has_random_login = re.fullmatch("[0-9a-f]{40}", row.get("sis login id", ""))
+    return bool(row["id"]) and not is_test and not has_random_login
+
+
+def _name(row: dict[str, str]) -> str:
+    return ", ".join(row[key] for key in ["student", "lastname", "firstname"] if key in row)
 
 
 def choose_column(header: list[str], assignment: str, wanted: str | None) -> str:
@@ -56,6 +61,6 @@ def upload(
     for row, share in shares:
         is_excused = column in header and row[header.index(column)].upper() == "EX"
         score = "EX" if is_excused else round(share * (out_of or most), 2)
-        name = ", ".join(row[: keys.index("id")])
-        rows.append([name, *(row[keys.index(key)] for key in kept), score])
+        cells = dict(zip(keys, row, strict=False))
+        rows.append([_name(cells), *map(cells.get, kept), score])
     return rows

@@ -87,7 +87,9 @@ def check_rivals(
 ) -> None:
     train, questions = _split(graph, split, seeds[0])
     answers = [_answers(each, train, questions) for each in (baseline, method)]
-    assert not np.array_equal(*answers), "The method gives the very answers of the baseline."
+    assert not np.array_equal(answers[0], answers[1]), (
+        "The method gives the very answers of the baseline."
+    )
 
 
 def check_no_peeking(graph: Graph, split: Callable, method: Callable, seeds: list[int]) -> None:

@@ -48,13 +48,11 @@ def read_roster(path: Path, id_column: str | None = None) -> Roster:
     worksheet = moodle.read_worksheet(table, path.name)
     if not worksheet:
         table = read_table(path, lambda keys: any(re.fullmatch(p, k) for p in wanted for k in keys))
-    header, rows, points = table.header, table.below, None
+    header, rows, points = table.header, table.below, canvas.points_row(table)
     if not header:
         header = _header_of_bare_ids(path, list(rows.values()), id_column)
     keys = [heading_key(heading) for heading in header]
-    if canvas.is_export(header):
-        labelled = (row for row in table.rows.values() if heading_key(row[0]) == "points possible")
-        points = next(labelled, [""] * len(header))
+    if points:
         rows = {
             number: row
             for number, row in table.rows.items()
@@ -63,6 +61,8 @@ def read_roster(path: Path, id_column: str | None = None) -> Roster:
         wanted = wanted if id_column else ["sis login id", *wanted]
     elif worksheet and not id_column:
         wanted = _moodle_ids(worksheet, keys, list(rows.values()))
+    elif not worksheet and {"identifier", "maximum grade"} <= set(keys) and rows:
+        raise ValueError(f"{path.name} is a Moodle worksheet that was altered. Download it again.")
     column = _id_column(path, header, list(rows.values()), wanted)
     students, faults = [], []
     first_rows: dict[str, int] = {}
@@ -71,7 +71,9 @@ def read_roster(path: Path, id_column: str | None = None) -> Roster:
         if worksheet:
             students.append(Student(id, row[1], row, moodle.PARTICIPANT.sub(r"\2", row[0])))
         else:
-            students.append(Student(id, name, row, row[keys.index("id")] if points else ""))
+            students.append(
+                Student(id, name, row, row[keys.index("id")].removesuffix(".0") if points else "")
+            )
         if not id:
             faults.append(f"row {number} has no id")
         elif not SAFE_ID.fullmatch(id):

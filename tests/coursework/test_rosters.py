@@ -37,6 +37,7 @@ def read(tmp_path):
         "student,email\ns001,a@example.org\ns002,b@example.org",
         "s001\ns002\n",
         MOODLE,
+        "Section,SIS Login ID,ID,Student\n,,,Points Possible\nA,s001,1,B\nA,s002,2,C",
         "id,name,team,year,credits,enrolled\ns001,A,1,2,10,1/9/26 9:00\ns002,B,1,2,10,1/9/26 9:00",
     ],
 )
@@ -72,6 +73,7 @@ def test_canvas_gives_the_login_unless_a_column_is_named(read):
         ("id,name\ns001,One, Pupil\ns002,B", "Row 2 .* more cells"),
         ("who,what\na,b", "--id-column.*who, what"),
         ("student id,login\n1,a", "'student id', 'login'.*--id-column"),
+        ("Grade,Identifier,Maximum Grade,ID number\n,Participant 1,9,a", "Download it again"),
         ("id,name\n", "no students"),
         ("", "no students"),
     ],
