@@ -79,7 +79,7 @@ class BoostedClassifier(NodeClassifier):
         return last(islice(tables, self.stage_ + 1))
 
     def _choose_stage(self, graph: Graph) -> None:
-        """Test stages until a round of messages fails to win, and keep the simplest good one."""
+        """Test stages until one fails to win, and keep the simplest good one."""
         self.calibrations_, tested = [], {}
         for stage, (blend, losses) in enumerate(self._trials(graph)):
             self.calibrations_.append(blend)
@@ -87,7 +87,7 @@ class BoostedClassifier(NodeClassifier):
             # Trees lose little to useless columns, so stage 1 is the one to beat, even for stage 0.
             order = sorted(tested, key=lambda stage: stage != 1)
             self.stage_ = simplest_good({stage: tested[stage] for stage in order})
-            if 1 < stage != self.stage_:
+            if stage > 0 and simplest_good(tested) != stage:
                 break
 
     def _trials(self, graph: Graph) -> Iterator[tuple[Blend, np.ndarray]]:
