@@ -12,11 +12,12 @@ from sklearn.base import clone
 from sklearn.metrics import precision_recall_curve
 
 import helpers
+from helpers.core.preparation import Preparation
 from helpers.data.datasets import FACEBOOK, WEBKB
 from helpers.experiments.runs import generate_pair
 from helpers.links import shortlist, stacked
 from helpers.links.heuristic import HEURISTICS
-from tests.benchmarks.sampler import named_graph, sample_graph
+from tests.benchmarks.sampler import named_graph
 
 PAGE = Path(__file__).resolve().parents[1] / "docs" / "results.md"
 SEEDS = range(10)
@@ -50,7 +51,9 @@ def labels():
         "Vote": helpers.NeighbourVote(),
         "Iterative": helpers.IterativeClassifier(),
         "Prepared flat": helpers.DiffusionClassifier(smoothing=0),
+        "Plain diffusion": helpers.PlainDiffusion(),
         "Diffusion": helpers.DiffusionClassifier(),
+        "Boosted": helpers.BoostedClassifier(),
     }
     gains = [("Gain", "Diffusion", ["Flat"]), ("Of which preparation", "Prepared flat", ["Flat"])]
     cora, runs = helpers.load_dataset("cora"), []
@@ -69,6 +72,14 @@ def labels():
         yield {"Data set": title, "Known": f"{known:.0%}"} | row(runs, "accuracy", gains)
 
 
+def weights():
+    scales = ["none", "log", "raw", "auto"]
+    methods = {scale: helpers.DiffusionClassifier(weights=scale) for scale in scales}
+    for name in ["primary-school", "hospital"]:
+        runs = helpers.sweep(methods, name, seeds=range(200, 240), known_labels=0.2)
+        yield {"Data set": name} | row(runs, "accuracy", [("Gain", "auto", ["none"])])
+
+
 def fitted_once(model):
     """The model as a function for sweep. Each kind of non-link meets the same training graph."""
     fitted = {}
@@ -83,8 +94,8 @@ def fitted_once(model):
 
 
 def prepared_cosine(graph, pairs):
-    profiles = stacked.Profiles(graph.link_attributes, seed=0)
-    prepared = helpers.Graph.from_links([], attributes=profiles.scaled(graph.link_attributes))
+    weighted = Preparation(graph.link_attributes).weighted(graph.link_attributes)
+    prepared = helpers.Graph.from_links([], attributes=weighted)
     return (
         helpers.LinkHeuristic("attribute_cosine").fit(prepared).decision_function(prepared, pairs)
     )
@@ -150,7 +161,7 @@ def misses():
             exact = top()[["source", "target"]].to_numpy()
             with (
                 patch.object(stacked, "MAX_EXACT_PAIRS", 0),
-                patch.object(shortlist, "AT_LEAST", 0),
+                patch.object(shortlist, "AT_LEAST", graph.n_nodes),
             ):
                 quick = top()[["source", "target"]].to_numpy()
             missed = ~graph.with_links(quick).has_links(exact)
@@ -166,48 +177,6 @@ def misses():
         }
 
 
-def forecasts(graph, known, seed):
-    """Hide labels and links from complete; yield each true score beside its forecast."""
-    shown, pairs, _ = helpers.split_links(graph, seed=seed)
-    shown = helpers.split_labels(shown, known, seed=seed)[0] if graph.known.any() else shown
-    result = helpers.complete(shown, candidates=pairs, seed=seed)
-    ends = result.links[["source", "target"]].apply(pd.Index(graph.node_names).get_indexer)
-    truth = {
-        "labels": helpers.label_accuracy(graph, result.graph.labels, ~shown.known),
-        "links": helpers.link_metrics(graph.has_links(ends), result.links["score"])["auc"],
-    }
-    for line in result.report.query("chosen").dropna().itertuples():
-        true = truth[line.task]
-        yield line.task, line.low <= true <= line.high, true - line.score, line.high - line.low
-
-
-def coverage():
-    families = {
-        "cora": lambda seed: helpers.load_dataset("cora"),
-        "WebKB": lambda seed: helpers.load_dataset(WEBKB[seed % 4]),
-        "s50": lambda seed: helpers.load_dataset("s50"),
-        "facebook-348": lambda seed: helpers.load_dataset("facebook-348"),
-        "synthetic": lambda seed: helpers.generate(homophily=0.9 - 0.2 * (seed % 10), seed=seed),
-        "block model": lambda seed: sample_graph(1_000, seed % 2, 50 * (seed % 3), seed=seed),
-    }
-    runs = [
-        (name, *forecast)
-        for name, make in families.items()
-        for seed in range(10, 20)  # the intervals were designed on seeds 0 to 9
-        for forecast in forecasts(make(seed), 0.6 if name == "s50" else 0.05 * seed - 0.35, seed)
-    ]
-    table = pd.DataFrame(runs, columns=["graph", "task", "inside", "error", "width"])
-    table = pd.concat([table, table.assign(graph="**all**")]).sort_values("task", kind="stable")
-    for (task, name), group in table.groupby(["task", "graph"], sort=False):
-        yield {
-            "Task": task,
-            "Graph": name,
-            "Inside the interval": f"{group['inside'].sum()} of {len(group)}",
-            "Truth minus forecast": f"{group['error'].mean():+.3f}",
-            "Width": f"{group['width'].mean():.3f}",
-        }
-
-
 def write(name, rows):
     """Replace what stands between the table's two markers in the page."""
     table = pd.DataFrame(rows).fillna("–").rename(columns=lambda title: title.replace("_", " "))
@@ -220,7 +189,7 @@ def write(name, rows):
 
 
 if __name__ == "__main__":
-    tables = {table.__name__: table for table in [labels, links, joint, misses, coverage]}
+    tables = {table.__name__: table for table in [labels, weights, links, joint, misses]}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="TABLE", help=", ".join(tables))
     names = parser.parse_args().names or list(tables)

@@ -5,12 +5,14 @@ import pytest
 from sklearn.base import clone
 
 from helpers import (
+    ICCLP,
     BoostedClassifier,
     DatasetUnavailable,
     DiffusionClassifier,
     Graph,
     IterativeClassifier,
     NeighbourVote,
+    StackedICCLP,
     label_accuracy,
     load_dataset,
     split_labels,
@@ -82,6 +84,19 @@ def test_the_papers_methods_ignore_weights_and_direction(papers):
     rich = Graph.from_links(LINKS, 600, NOISE, labels, weights=1 + IS_WITHIN, directed=True)
     first, second = (papers.fit(graph).predict_proba(graph) for graph in (plain, rich))
     np.testing.assert_array_equal(first, second)
+
+
+@pytest.mark.parametrize("loop", [ICCLP, StackedICCLP])
+def test_the_joint_loops_keep_the_rows_and_link_only_across_the_sides(loop):
+    links, attributes = LINKS[~IS_WITHIN][:900], NOISE + LABELS[:, None]
+    labels = np.where(np.arange(600) < 400, NOISE[:, 0] > 0, -1)
+    graph = Graph.from_links(links, 600, attributes, labels, weights=[3] * 900, sides=LABELS)
+    result = loop(link_predictor=lambda g, pairs: 1.0 * pairs.sum(axis=1), max_rounds=2)
+    result = result.fit(graph).predict(graph)
+    assert result.n_links > graph.n_links
+    assert (LABELS[result.links].sum(axis=1) == 1).all()
+    assert (result.weighted() * graph.adjacency != graph.weighted()).nnz == 0
+    assert result.weighted().nnz == result.adjacency.nnz
 
 
 @pytest.mark.parametrize("attributes", [None, NOISE])
