@@ -59,7 +59,7 @@ class FourTestsExplorer(Explorer):
         "test": Choice("Test", TESTS, "random"),
     }
     plugins = {"predictor": None}  # any link predictor, in place of BlendedCosine(blend)
-    data = Data(attributes=True, most_nodes=400)
+    data, main = Data(attributes=True, most_nodes=400), "test"
 
     def build(self, figure: Figure) -> None:
         self.world = self.graph or corner_of_cora()

@@ -114,7 +114,7 @@ class VariationsExplorer(Explorer):
         "partial": Choice("Partial passes", [False, True], False),
         "class_noise": KNOBS["class_noise"],
     }
-    plugins = ICCLPExplorer.plugins
+    plugins, main = ICCLPExplorer.plugins, "confidence"
 
     def build(self, figure: Figure) -> None:
         methods = ["the paper's", "your variation"]

@@ -31,6 +31,7 @@ class CalibrationExplorer(Explorer):
         "density": Slider("Density", 0.02, 0.2, 0.15, step=0.002),
     }
     plugins = {"error": exercises.table_error.answer}
+    main = "class_noise"
     rows = ["CC w/o Links", "ICCLP-CC", "CC w/ Links", "ICCLP-LP"]
 
     def build(self, figure: Figure) -> None:
@@ -66,7 +67,7 @@ class RerunExplorer(Explorer):
         "graphs": Choice("The rival's graphs", ["the same", "its own"], "the same"),
     }
     plugins = {"margin": exercises.paired_margin.answer}
-    play, n_labs = "runs", 40
+    n_labs = 40
 
     def build(self, figure: Figure) -> None:
         left, right = figure.subplots(1, 2, width_ratios=[1, 2])

@@ -67,7 +67,7 @@ def show_pupils(graph: Graph, weights: np.ndarray, alt: str) -> None:
 def show_words(words: pd.DataFrame, alt: str) -> None:
     """Each word's weight against its number of users, from `attribute_weights`."""
     figure = new_figure(3.2)
-    axes = figure.subplots()
+    axes, words = figure.subplots(), words[words["holders"] > 0]
     axes.plot(words["holders"], words["weight"], "o", ms=3.5, alpha=0.6, label="a title word")
     axes.axhline(1, color=INK, ls="--", lw=1, label="unweighted")
     for word in [words.index[0], words.index[-1]]:

@@ -145,6 +145,7 @@ class ThresholdExplorer(Explorer):
         "linked": Choice("Share of pairs linked", [0.01, 0.02, 0.05, 0.1, 0.2], 0.2),
     }
     plugins = {"predictor": LogisticLinkPredictor()}
+    main = "linked"
 
     def build(self, figure: Figure) -> None:
         left, right = figure.subplots(1, 2)
