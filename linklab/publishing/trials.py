@@ -7,6 +7,7 @@ import re
 import sys
 from collections.abc import Callable
 from functools import wraps
+from inspect import signature
 from typing import Any
 
 import numpy as np
@@ -70,7 +71,8 @@ def _students(exercise: Exercise) -> Callable[..., Any]:
     """The least that passes the check: it takes only what was tried, and returns plain lists."""
 
     @wraps(exercise.answer)
-    def answer(*arguments: Any) -> Any:
+    def answer(*given: Any, **keywords: Any) -> Any:
+        arguments = signature(exercise.answer).bind(*given, **keywords).args
         if not exercise.has_tried(*arguments):
             kinds = [f"{type(x).__name__} {getattr(x, 'dtype', '')}".strip() for x in arguments]
             raise TypeError(f"The check of {answer.__name__} never passes {kinds}.")
