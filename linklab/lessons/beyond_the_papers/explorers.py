@@ -11,6 +11,7 @@ from helpers.core.features import dense, unit_rows
 from helpers.core.graph import Graph
 from helpers.core.preparation import Preparation
 from helpers.core.splits import split_nodes
+from helpers.data.datasets import load_dataset
 from helpers.explorers import Choice, Data, Explorer, Nodes, Pairs, Slider, rewire
 from helpers.labels.contract import as_classifier
 from helpers.labels.flat import FlatClassifier
@@ -27,6 +28,7 @@ from helpers.plots import (
     sunflower,
 )
 from linklab.lessons.beyond_the_papers import exercises
+from linklab.pointing import neighbours_of
 
 N_NODES = 200
 WILD = 12  # the size of a planted error; a class's own signal is 1
@@ -80,6 +82,7 @@ class SmoothingExplorer(Explorer):
             for name, colour, look in zip(names, COLOURS, looks, strict=False)
         ]
         middle.set(xlabel="smoothed attribute (standardised)", ylabel="nodes")
+        middle.set_xticks([-9, -3, 0, 3, 9])  # never at an edge, so widening shifts nothing
         middle.set(xlim=(-4, 4), ylim=(0, len(self.labels) / 4))
         legend_below(middle, self.histograms, 2 if self.graph is None else 1)
         limits: dict = {"xlim": (-1.05, 1.05), "ylim": (0.4, 1.01)}
@@ -119,7 +122,7 @@ class SmoothingExplorer(Explorer):
         def explain(node: int) -> str:
             # Smoothing is linear and symmetric: a node hears each other as loudly as it is heard.
             parts = smooth(1.0 * (np.arange(len(labels)) == node)) * attribute
-            own, near = parts[node], parts[graph.adjacency[[node]].indices].sum()
+            own, near = parts[node], parts[neighbours_of(graph, node)].sum()
             far, role = values[node] - own - near, "known" if is_known[node] else "guessed"
             return (
                 f"Its label is {role}. Its attribute, {attribute[node]:+z.2f}, smooths to "
@@ -146,7 +149,7 @@ class SmoothingExplorer(Explorer):
 
 
 class TrustExplorer(Explorer):
-    """On half of a graph, set by hand how much each neighbour's opinion counts."""
+    """On half of Cora or of your graph, set by hand how much each neighbour's opinion counts."""
 
     alt = (
         "Accuracy on half of the graph against the trust put in each neighbour, for true links "
@@ -158,7 +161,7 @@ class TrustExplorer(Explorer):
         "partners": Choice("Predicted links a node", [1, 2, 5, 10, 20], 10),
     }
     plugins = {"classifier": FlatClassifier()}
-    data = Data("cora", classes=8, attributes=True, most_nodes=4_000)
+    data = Data(None, classes=8, attributes=True, most_nodes=4_000)
     play = "trust"
 
     def build(self, figure: Figure) -> None:
@@ -171,7 +174,7 @@ class TrustExplorer(Explorer):
 
     def _prepare(self, seed: int) -> tuple[Graph, np.ndarray, np.ndarray]:
         """The test half, each node's own opinion, and the nodes most like it in attributes."""
-        train, test, truth = split_nodes(self.graph, seed=seed)
+        train, test, truth = split_nodes(self.graph or load_dataset("cora"), seed=seed)
         unit = unit_rows(Preparation(test.attributes).weighted(test.attributes).astype(float))
         cosines = dense(unit @ unit.T).round(6)
         np.fill_diagonal(cosines, -2)
