@@ -15,8 +15,8 @@ from linklab.coursework.assignment import MARKER, Assignment
 from linklab.coursework.submission import Submission, Written
 
 RUN = {"code": 8, "text": 5}  # tokens in a run
-# Fewer shared runs than this could be chance: it is about ten lines of code, or sixty words.
-MIN_SHARED = {"code": 120, "text": 60}
+# Fewer shared runs than this could be chance: it is about a dozen lines of code, or sixty words.
+MIN_SHARED = {"code": 160, "text": 60}
 MIN_SHARE = 0.8
 MIN_HIDDEN_LINES = 3
 

@@ -107,7 +107,7 @@ def answers_assignment(cells: list[Written], assignment: Assignment) -> bool:
 def merge(cells: list[Written], assignment: Assignment, student: str) -> Submission:
     """The student's answers and added cells, in the source's order, with its tests and their id."""
     copies, added = _place(cells, assignment)
-    work = Submission(notes=_what_changed(copies, assignment))
+    work = Submission()
 
     def run(role: str, name: str, code: str, place: int, typed: Written | None = None) -> None:
         later = [cell.name for cell in assignment.cells[max(place, 0) :] if cell.kind == "written"]
@@ -139,6 +139,7 @@ def merge(cells: list[Written], assignment: Assignment, student: str) -> Submiss
             run("check", cell.name, cell.public, place)  # a later answer may use what it defines
         run_added(place)
     _collect_written(work, assignment, copies, added)
+    work.notes = _what_changed(work, copies, assignment)
     return work
 
 
@@ -227,7 +228,7 @@ def _is_changed(copy: Written, cell: Cell) -> bool:
     return with_id(copy.text, "") not in [with_id(text, "").rstrip() for text in originals]
 
 
-def _what_changed(copies: dict, assignment: Assignment) -> list[str]:
+def _what_changed(work: Submission, copies: dict, assignment: Assignment) -> list[str]:
     """Notes for the status. None of them costs a mark."""
     found = defaultdict(list)
     for place, cell in enumerate(assignment.cells):
@@ -240,8 +241,13 @@ def _what_changed(copies: dict, assignment: Assignment) -> list[str]:
             found["deleted cells"].append(cell.name)
         elif cell.kind in ("given", "test") and changed:
             found["edited tests or given cells, restored"].append(cell.name)
-        elif cell.kind in ("answer", "written") and not changed:
-            found["not answered"].append(cell.name)
+        elif cell.kind == "answer" and not changed:
+            is_scored = assignment.tests(cell.name)
+            found["not answered" if is_scored else "code left blank"].append(cell.name)
+        elif cell.kind == "written":
+            parts = work.answers, work.pictures, work.code
+            if not any(part[cell.name] for part in parts):
+                found["not answered"].append(cell.name)
     return [note(what, names, assignment) for what, names in found.items()]
 
 
