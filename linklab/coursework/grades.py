@@ -52,7 +52,7 @@ def settle(student: Student, result: Result, assignment: Assignment, marks: Mark
                 flags[question] = CHANGED
         elif answer and answer.is_given:
             scores[question] = None
-            if not answer.text:
+            if not answer.has_words:
                 flags[question] = NO_TEXT
         elif result.carried:  # a written answer with a score had a mark, which has been taken back
             score = result.carried.get(question, 0)

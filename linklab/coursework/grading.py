@@ -15,7 +15,7 @@ from linklab.coursework.matching import Matcher
 from linklab.coursework.pages import write_pages
 from linklab.coursework.personal import id_key
 from linklab.coursework.report import describe_upload, report
-from linklab.coursework.results import MISSING, Grader, Result
+from linklab.coursework.results import MISSING, Grader, Result, digest
 from linklab.coursework.roster import Roster, Student, read_roster
 from linklab.coursework.runner import Limits
 from linklab.coursework.surroundings import compile_libraries
@@ -58,7 +58,7 @@ def grade(
         claims, unmatched = Matcher(listed, uploads).match()
         folder.claim(id_column=listed.id_column, column=heading)
         _read_marks(folder)  # a slip in it is reported before the long wait
-        batch = str(submissions.resolve())
+        batch = digest(str(submissions.resolve()))
         for id, own in claims.items():
             archive.receive(id, own, batch)
         claimed = {claim.upload.contents.digest for own in claims.values() for claim in own}

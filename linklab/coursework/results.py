@@ -1,6 +1,7 @@
 """Run each submission once, and keep what happened in the results folder."""
 
 import json
+import re
 from base64 import b64decode
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -41,6 +42,10 @@ class Answer:
     figures: list[str] = field(default_factory=list)  # drawn further up the notebook
     is_given: bool = False
     format_1_digest: str = ""
+
+    @property
+    def has_words(self) -> bool:
+        return bool(re.sub(r"!\[.*?\]\(.*?\)|<img .*?>", "", self.text).strip())
 
 
 @dataclass

@@ -26,6 +26,7 @@ from linklab.coursework.surroundings import environment, visible_files
 TIMEOUT, MEMORY, CRASH, NOT_RUN = "timed out", "out of memory", "crashed", "not run"
 MAX_FAULTS = 15  # cells that hang or crash before the rest of a notebook is given up
 GRACE = 2  # seconds in which an interrupted cell must stop
+LONGEST_QUEUE = 1  # seconds without a processor, after which a cell is taken to be asleep
 MAX_REPLY = 50_000_000  # bytes
 
 
@@ -135,6 +136,7 @@ class Worker:
         so a busy machine costs no marks.
         """
         spent, clock, used = 0.0, time.monotonic(), sum(self._family_times([self.process]))
+        last_turn = clock
         while not wait([reply], timeout=0.1).done:
             if self.limits.stop.is_set():
                 raise KeyboardInterrupt
@@ -145,10 +147,11 @@ class Worker:
                 if sum(each.memory_info().rss for each in family) > self.limits.megabytes * 1e6:
                     return MEMORY
                 now, now_used = time.monotonic(), sum(self._family_times(family))
-                # Only Linux says whether an idle process is waiting its turn.
-                is_queued = psutil.LINUX and any(
-                    each.status() in ("running", "disk-sleep") for each in family
-                )
+                last_turn = now if now_used > used else last_turn
+                if psutil.LINUX:  # which alone says whether an idle process is waiting its turn
+                    is_queued = any(each.status() in ("running", "disk-sleep") for each in family)
+                else:
+                    is_queued = now - last_turn < LONGEST_QUEUE
                 # The cap forgives the time that a laptop spent suspended.
                 spent += max(now_used - used, 0 if is_queued else min(now - clock, 0.1), 0)
                 clock, used = now, now_used

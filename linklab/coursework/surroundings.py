@@ -46,7 +46,8 @@ def visible_files(private: tuple[Path, ...]) -> dict[str, list[str]]:
     libraries = [
         folder
         for folder in searched
-        if any(folder.is_relative_to(home) for home in homes) or any(folder.glob("*.dist-info"))
+        if any(folder.is_relative_to(home / "lib") for home in homes)
+        or any(folder.glob("*.dist-info"))
     ]
     ours = [Path(package.__path__[0]) for package in (helpers, linklab)]
     data = [bundled_folder("data"), *(cache_folder() / file for file in sources())]

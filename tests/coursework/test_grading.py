@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import time
+from types import SimpleNamespace
 
 import psutil
 import pytest
@@ -156,6 +157,15 @@ def test_waiting_for_a_busy_processor_is_not_charged(tmp_path):
         for rival in rivals:
             rival.kill()
         worker.close()
+
+
+def test_where_the_system_cannot_tell_queueing_from_sleep_only_a_long_pause_is_charged(monkeypatch):
+    monkeypatch.setattr(runner, "psutil", SimpleNamespace(**{**vars(psutil), "LINUX": False}))
+    turns = "for _ in range(5):\n    time.sleep(0.3)\n    end = time.process_time() + 0.04\n"
+    turns += "    while time.process_time() < end: pass"
+    steps = [Step("own", "", code) for code in ["import time", turns, "time.sleep(60)"]]
+    outcomes = runner.run_steps(steps, runner.Limits(1, 300, trust=True))
+    assert [outcome.get("error") for outcome in outcomes] == [None, None, runner.TIMEOUT]
 
 
 def test_feedback_reveals_no_hidden_test(course):

@@ -61,7 +61,8 @@ def test_an_answer_without_text_is_pending_and_shown(course, capsys):
     for id, handout in zip(["s001", "s002", "s003"], [first, second, third], strict=True):
         for cell in handout["cells"]:
             cell.setdefault("id", "added")
-        course.hand_in(f"{id}/toy.ipynb", handout, why=BLANK)
+        pasted = "![a](attachment:a.png)" if handout is second else BLANK
+        course.hand_in(f"{id}/toy.ipynb", handout, why=pasted)
     assert [row["why"] for row in course.grade().values()] == ["pending"] * 3
     marking = course.page("marking/why")
     assert capsys.readouterr().out.count("why: no text") == marking.count("no text") == 3
