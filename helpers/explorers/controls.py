@@ -80,7 +80,7 @@ def sketch(controls: dict[str, Slider | Choice], settings: dict[str, Any]) -> np
             knob = np.interp(value, sorted(stops), np.linspace(0.48, 0.81, len(stops)))
             axes.plot([x + 0.48, x + 0.81], [y, y], color=GREY, lw=2, solid_capstyle="round")
             axes.plot(x + knob, y, "o", color=COLOURS[0])
-    note = "A still picture. Run this cell to move the controls."
+    note = "A still picture. The controls move in a running notebook."
     axes.text(0.04, n_rows - 1, note, va="center", size=8.5, style="italic", color="#57606A")
     figure.canvas.draw()
     return pixels(figure)

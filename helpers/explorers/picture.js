@@ -32,6 +32,19 @@ function tend(explorer) {
   };
 }
 
+// Tell the style sheet how much height is not the picture's. It only grows, so nothing wobbles.
+function keepInSight(explorer, image) {
+  let rest = 0;
+  const measure = () => {
+    rest = Math.min(Math.max(rest, explorer.offsetHeight - image.offsetHeight), 260);
+    explorer.style.setProperty("--rest", `${rest}px`);
+  };
+  new ResizeObserver(() => requestAnimationFrame(measure)).observe(explorer);
+  measure();
+  // Shift+Enter has scrolled on to the next cell, past the controls that it was pressed for.
+  if (explorer.closest(".jp-Cell:has(+ .jp-mod-active)")) explorer.scrollIntoView({ block: "nearest" });
+}
+
 function render({ model, el }) {
   el.classList.add("linklab-picture");
   const stage = add(el, "div", { class: "linklab-stage" });
@@ -88,13 +101,16 @@ function render({ model, el }) {
     report(isClick ? { type: "click" } : { type: "key", key: event.key });
   };
 
-  // The controls reach the page in their own time, so this is done again whenever one takes focus.
-  const adopt = () => {
+  const arrival = new ResizeObserver(() => {
     const explorer = el.closest(".linklab");
-    explorer?.addEventListener("focusin", adopt);
-    if (explorer) tend(explorer);
-  };
-  new ResizeObserver(adopt).observe(el);
+    if (!explorer || !image.offsetHeight) return;
+    arrival.disconnect();
+    // The controls reach the page in their own time, so they are tended again on taking focus.
+    tend(explorer);
+    explorer.addEventListener("focusin", () => tend(explorer));
+    keepInSight(explorer, image);
+  });
+  arrival.observe(image);
 
   model.on("change:value", draw);
   model.on("change:hint", explain);

@@ -52,8 +52,7 @@ class View:
         self.replaced: dict[str, str] = {}
         self._arrange()
         footer = widgets.HBox([self.readout, *buttons, self.code]).add_class("linklab-footer")
-        rows = f"linklab-rows-{(len(self.grid.children) + 1) // 2}"
-        classes = ["linklab", rows, "mathjax_ignore", "tex2jax_ignore"]
+        classes = ["linklab", "mathjax_ignore", "tex2jax_ignore"]
         self.box = widgets.VBox([self.grid, self.picture, footer], _dom_classes=classes)
 
     def replace(self, replaced: dict[str, str]) -> None:

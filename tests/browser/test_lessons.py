@@ -64,6 +64,8 @@ def test_a_lesson_reads_without_running_and_its_explorers_move(lab, path):
             )
             room = page.locator(".jp-WindowedPanel-outer").bounding_box()["height"]
             assert explorer.bounding_box()["height"] <= room, f"{code} is too tall"
+            for label in explorer.locator(".widget-label:visible").all():
+                assert label.evaluate("e => e.scrollWidth <= e.clientWidth"), label.text_content()
             seen, numbers = [opening], [explorer.get_by_role("status").text_content()]
             for _ in move_everything(explorer):
                 seen.append(picture(explorer))
@@ -77,3 +79,11 @@ def test_a_lesson_reads_without_running_and_its_explorers_move(lab, path):
             assert picture(explorer) == opening, code
         assert lab.faults() == []
         assert page.locator(".jp-RenderedMarkdown mjx-merror").all_inner_texts() == []
+
+
+def test_the_first_instruction_leaves_the_first_explorer_in_sight(lab):
+    with lab.open(lessons()[0], height=650) as page:
+        page.get_by_text("ClubExplorer()", exact=True).click()
+        page.keyboard.press("Shift+Enter")
+        expect(page.locator(".linklab img")).to_be_visible(timeout=PATIENCE)
+        expect(page.locator(".linklab")).to_be_in_viewport(ratio=0.99)

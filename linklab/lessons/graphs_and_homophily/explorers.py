@@ -40,7 +40,7 @@ class MatrixExplorer(Explorer):
         "matrix that counts each node's neighbours in each class."
     )
     height = 3.3
-    controls = {"order": Choice("Order of rows", ["by number", "by class", "random"], "by number")}
+    controls = {"order": Choice("Order of rows", ["by number", "random", "by class"], "by number")}
     clicks = {"rewired": Pairs("add or cut a link"), "flipped": Nodes("flip its label")}
     plugins = {"matrix": exercises.adjacency_matrix.answer}
     data = Data(classes=8, most_nodes=60)
