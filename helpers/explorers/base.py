@@ -109,6 +109,8 @@ class Explorer:
         }
         graph, note, accepted = self.graph, self._graph_note, {}
         if self.data and "graph" in swapped:
+            if settings["graph"] is None:
+                settings = settings | {"graph": self.data.default}
             graph, note = self.data.load(settings["graph"])
             accepted = dict.fromkeys(self.clicks, ())  # they were another graph's nodes
         for name, value in settings.items():

@@ -21,9 +21,8 @@ class Data:
 
     def load(self, given: Any) -> tuple[Graph | None, str]:
         """The graph to work on, and a note if that is not the whole of what was given."""
-        if given is None and self.default is None:
+        if given is None:
             return None, ""
-        given = self.default if given is None else given
         graph = whole = load_dataset(given) if isinstance(given, str) else given
         if not isinstance(graph, Graph):
             raise TypeError(

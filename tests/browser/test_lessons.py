@@ -78,6 +78,7 @@ def test_a_lesson_reads_without_running_and_its_explorers_move(lab, path):
                 explorer.get_by_role("button", name="Reset").click()
             assert picture(explorer) == opening, code
         assert lab.faults() == []
+        assert page.locator(".jp-OutputArea progress").count() == 0
         assert page.locator(".jp-RenderedMarkdown mjx-merror").all_inner_texts() == []
 
 

@@ -209,7 +209,7 @@ class PlainPredictor:
 
 
 def predict(graph, pairs):
-    return LinkHeuristic("cosine").fit(graph).decision_function(graph, pairs)
+    return LinkHeuristic("attribute_cosine").fit(graph).decision_function(graph, pairs)
 
 
 def own_methods(keyword, default):
@@ -217,7 +217,7 @@ def own_methods(keyword, default):
     if keyword == "classifier" or isinstance(default, NodeClassifier):
         return [NeighbourVote(), classify, PlainClassifier()]
     if keyword.endswith("predictor") or isinstance(default, LinkPredictor):
-        return [LinkHeuristic("cosine"), predict, PlainPredictor()]
+        return [LinkHeuristic("attribute_cosine"), predict, PlainPredictor()]
     return []
 
 
