@@ -98,9 +98,9 @@ def three_step_sums(links: sparse.csr_array, values: np.ndarray) -> Scorer:
         for block in blocks(is_first * costs[far[order]] + sizes[near[order]], 4 * BLOCK_SIZE):
             now = order[block]
             ends, which = np.unique(far[now], return_inverse=True)
-            two_steps, last = step[ends] @ links, step[near[now]]
+            last = step[near[now]]
             if last.nnz:
-                two_steps.sort_indices()
+                two_steps = (step[ends] @ links).tocsc()  # its columns are short to search
                 last.data *= two_steps[np.repeat(which, row_sizes(last)), last.indices]
                 sums[now] = last.sum(axis=1)
         return sums

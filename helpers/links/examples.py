@@ -14,7 +14,6 @@ from helpers.links.search import tidy
 N_EXAMPLES = 3_000  # hidden links to learn from
 MAX_ROUNDS = 20
 MAX_PERIODS = 6
-ODDS = 10  # non-links outweigh links so many times, which draws the fit to the top of the ranking
 HARD_SHARE = 0.03  # of the non-links' weight; more on a tiny graph, lest the penalty drown them
 
 Round = tuple[Graph, np.ndarray, np.ndarray]  # a graph, links to find, pairs that are no non-links
@@ -52,7 +51,7 @@ def hide_the_latest(
 def examples(
     shown: Graph, links: np.ndarray, taken: np.ndarray, rng: np.random.Generator
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Pairs to learn from, and their weights. The links' add up to 1, and the rest are negative.
+    """Pairs to learn from, and their weights. The links' add up to 1, and the non-links' to -1.
 
     Random non-links would make any common neighbour pass for a link, so a few are a short walk
     apart. Likewise some are familiar: linked the other way round, or at an earlier time.
@@ -78,5 +77,5 @@ def examples(
     pairs, weights = [links], [np.full(size, 1 / size)]
     for group, share in groups:
         pairs.append(group)
-        weights.append(np.full(len(group), -ODDS * share / max(len(group), 1)))
+        weights.append(np.full(len(group), -share / max(len(group), 1)))
     return np.vstack(pairs), np.concatenate(weights)

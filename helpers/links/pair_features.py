@@ -18,6 +18,7 @@ from helpers.links.ease import ease, smaller_side
 Features = dict[str, Scorer]
 
 HALF_LIVES = {"recent": 0.1, "latest": 0.01}  # as shares of the rows
+MAX_WALKS = 10_000_000  # of two steps, on which three-step paths are built
 EASE_NODES = 3_000  # on the smaller side; a larger graph does without that feature
 
 
@@ -78,9 +79,12 @@ def diffusion_features(
 def row_features(graph: Graph) -> Features:
     """What weights, times and direction add. Each is a view of the links as a matrix of
     strengths, and every view is described in the same way."""
-    views = {"plain": graph.weighted("none", directed=True)} if graph.rows is not None else {}
-    if graph.has_weights:
-        views["weighted"] = graph.weighted("log", directed=True)
+    if graph.rows is None or not graph.n_links:
+        return {}
+    views = {"plain": graph.weighted("none", directed=True)}
+    weighted = graph.weighted("log", directed=True)
+    if np.ptp(np.quantile(weighted.data, [0.02, 0.98])) > 0:  # a few stray repeats teach nothing
+        views["weighted"] = weighted
     if graph.has_times:
         views |= {name: heuristic.decayed(graph, life, "log") for name, life in HALF_LIVES.items()}
     features: Features = {}
@@ -131,7 +135,7 @@ def _three_steps(graph: Graph, links: sparse.csr_array) -> Scorer:
     """A node joins degree² pairs, so leave out the paths through hubs that time cannot afford."""
     sizes = row_sizes(links).astype(np.int64)
     ordered = np.sort(sizes)
-    too_costly = ordered[np.cumsum(ordered**2) > max(100_000_000, 150 * graph.n_nodes)]
+    too_costly = ordered[np.cumsum(ordered**2) > max(MAX_WALKS, 150 * graph.n_nodes)]
     values = reciprocal(np.sqrt(np.maximum(row_sums(links), 1))) * (
         sizes < too_costly.min(initial=graph.n_nodes)
     )

@@ -22,7 +22,9 @@ from helpers.links.shortlist import shortlist, shortlists_of
 
 MAX_EXACT_PAIRS = 6_000_000  # about 3,500 nodes; a larger graph's pairs are shortlisted
 LARGE = 20_000  # nodes; beyond it, features are narrower and in single precision
-TRUST = 0.2  # in each hidden link; the less, the stronger the penalty
+# How much a hidden link counts against the penalty, and how much the non-links do for each link.
+# Many non-links draw the fit to the top of the ranking. Periods differ, so they earn less trust.
+AT_RANDOM, FORECAST = (0.2, 2.0), (0.03, 3.0)
 # With nothing to learn from, assume that like links to like, and that strong links come again.
 GUESS = pd.DataFrame(
     {"mean": 0.0, "below": 1.0, "above": 1.0, "familiar": 0.0}, ["scaled cosine", "weighted link"]
@@ -74,7 +76,8 @@ class StackedLinkPredictor(LinkPredictor):
         weights, is_familiar = stack.pop("weight").to_numpy(), stack.pop("known").to_numpy()
         # A link that is hidden twice tells no more.
         evidence = min((weights > 0).sum(), len(graph.known_pairs), N_EXAMPLES)
-        weights = weights * TRUST * evidence / len(tables)
+        link, non_links = AT_RANDOM if self.horizon is None else FORECAST
+        weights = weights * np.where(weights > 0, link, non_links) * evidence / len(tables)
         self.weights_ = _learn(stack, weights, is_familiar)
         alone = stack[list(self._attributes(graph)[0])]
         self.attribute_weights_ = _learn(alone, weights, np.zeros_like(is_familiar))

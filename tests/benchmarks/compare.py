@@ -35,6 +35,18 @@ def predict_links(peer, name, seed=0):
     return job, lambda scores: helpers.link_metrics(is_link, scores)["auc"]
 
 
+def recommend(peer, name, seed=0):
+    """Each user's recall@20, with a fifth of the links hidden at random."""
+    train, pairs, is_link = helpers.split_links(named_graph(name), 0.2, seed)
+    users = np.flatnonzero(train.sides == 0)
+
+    def ours():
+        return helpers.EASE().fit(train).recommend(train, 20, users)
+
+    job = peer(train, users, 20) if peer else ours
+    return job, lambda table: helpers.ranking_metrics(train, table, pairs[is_link])["recall@20"]
+
+
 def score_pairs(peer, name):
     """The mean Adamic–Adar score of up to 100,000 links and as many random pairs."""
     graph, rng = named_graph(name), np.random.default_rng(0)
@@ -80,6 +92,7 @@ CONTESTS = {
     ),
     "labels": (partial(classify, "DiffusionClassifier"), "accuracy", {peers.gcn: SMALL}),
     "links": (predict_links, "AUC", {peers.vgae: SMALL}),
+    "recommend": (recommend, "recall@20", {peers.als: ["movielens"]}),
     "neighbourhoods": (
         score_pairs,
         "mean score",
@@ -88,12 +101,12 @@ CONTESTS = {
     "generator": (generate, "links", {peers.block_model: ["default", "1e4"]}),
     "alignment": (align, "mean weight", {peers.dense_alignment: ["cora"]}),
 }
-LEARNED = ["iterative", "vote", "labels", "links"]  # on Cora, these are means over several splits
+LEARNED = ["iterative", "vote", "labels", "links", "recommend"]  # on real data, means over splits
 
 
 def run(contest, peer, name, n_splits):
     task = CONTESTS[contest][0]
-    if name == "cora" and contest in LEARNED:
+    if not name[0].isdigit() and contest in LEARNED:
         return np.mean([measure(task, peer, name, seed) for seed in range(n_splits)], axis=0)
     return measure(task, peer, name)
 
@@ -101,7 +114,7 @@ def run(contest, peer, name, n_splits):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("contests", nargs="*", default=list(CONTESTS))
-    parser.add_argument("--splits", type=int, default=10, help="of Cora (default: 10)")
+    parser.add_argument("--splits", type=int, default=10, help="of a data set (default: 10)")
     parser.add_argument("--graphs", nargs="+", help="only these, such as cora '1e5 heavy'")
     options = parser.parse_args()
     print("| Contest | Graph | Peer | Faster by | Seconds | Peak MB | Quality |")

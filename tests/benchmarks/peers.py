@@ -4,6 +4,7 @@ import time
 
 import networkx as nx
 import numpy as np
+import pandas as pd
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
@@ -101,6 +102,23 @@ def vgae(graph, pairs):
             (loss + model.kl_loss() / graph.n_nodes).backward()
             optimiser.step()
         return model.decode(model.eval().encode(x, links), torch.tensor(pairs.T)).detach().numpy()
+
+    return job
+
+
+def als(graph, users, k):
+    """Alternating least squares, at the settings that did best on other splits of movielens."""
+    from implicit.cpu.als import AlternatingLeastSquares
+
+    items = np.flatnonzero(graph.sides == 1)
+    likes = sparse.csr_matrix(graph.adjacency[users][:, items], dtype=np.float32)
+
+    def job():
+        model = AlternatingLeastSquares(32, 20.0, alpha=3.0, num_threads=1, random_state=0)
+        model.fit(likes, show_progress=False)
+        best, scores = model.recommend(np.arange(len(users)), likes, N=k)
+        columns = {"target": items[best.ravel()], "score": scores.ravel()}
+        return pd.DataFrame({"source": np.repeat(users, k)} | columns)
 
     return job
 

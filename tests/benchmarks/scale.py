@@ -5,9 +5,11 @@ import subprocess
 import sys
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import helpers
 from helpers.core.pairs import count_pairs
+from tests.benchmarks.links import message_log
 from tests.benchmarks.measure import measure
 from tests.benchmarks.sampler import named_graph
 
@@ -32,6 +34,23 @@ def fit(model, name):
 def top_links(model, name):
     graph = observed(name)
     return lambda: model.fit(graph).top_links(graph, 100)
+
+
+def recommend(model, name):
+    graph = observed(name)
+    return lambda: model.fit(graph).recommend(graph, 10)
+
+
+def forecast(name):
+    """Read a log of so many rows from a file, split it by time, and forecast from its past."""
+    folder = TemporaryDirectory()
+    message_log(int(float(name))).to_csv(Path(folder.name, "log.csv"), index=False)
+
+    def job():
+        past, _ = helpers.split_time(helpers.read_graph(Path(folder.name, "log.csv")))
+        helpers.complete(past, n_links=500, repeats=True)
+
+    return job
 
 
 def generated(name, noise=1):
@@ -74,11 +93,13 @@ JOBS = {
     ),
     "top_links_heuristic": (partial(top_links, helpers.LinkHeuristic()), PAIRWISE),
     "top_links_alignment": (partial(top_links, helpers.MatrixAlignment()), PAIRWISE[:2]),
-    "top_links_stacked": (partial(top_links, helpers.StackedLinkPredictor()), PAIRWISE),
+    "top_links_stacked": (partial(top_links, helpers.StackedLinkPredictor()), LINEAR),
+    "recommend_stacked": (partial(recommend, helpers.StackedLinkPredictor()), PAIRWISE),
+    "forecast": (forecast, ["1e5", "3e5", "1e6"]),
     "generate": (generated, PAIRWISE[:2]),
     "icclp": (icclp, PAIRWISE[:2]),
     "stacked_icclp": (partial(fit_predict, helpers.StackedICCLP()), PAIRWISE[:2]),
-    "complete": (partial(on_graph, helpers.complete), ["cora", *PAIRWISE]),
+    "complete": (partial(on_graph, helpers.complete), ["cora", *PAIRWISE, "1e6"]),
 }
 
 
