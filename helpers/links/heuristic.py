@@ -118,6 +118,8 @@ class LinkHeuristic(LinkPredictor):
         check_choice("name", self.name, HEURISTICS | OF_ROWS)
         if self.name == "attribute_cosine" and graph.link_attributes.shape[1] == 0:
             raise ValueError("The graph has no attributes to compare. Try 'adamic_adar'.")
+        if self.name == "recency" and not graph.has_times:
+            raise ValueError("The graph has no times. Give read_graph time=, or try 'frequency'.")
         if self.name == "reciprocity" and not graph.directed:
             raise ValueError("Only a directed link can be returned. Read with directed=True.")
 

@@ -55,7 +55,7 @@ def shortlists_of(
                 is_new = ~graph.has_links(pairs)
                 u, v = pairs[is_new].T
                 found.append(first_of_each(u, v, counts[is_new], width)[:2])
-            counts = np.minimum(k + 1 + degrees[own], len(targets))  # its own links may be first
+            counts = np.minimum(width + degrees[own], len(targets))  # its own links may be first
             ranks = np.arange(counts.sum()) - np.repeat(counts.cumsum() - counts, counts)
             found += [(np.repeat(own, counts), busiest[ranks]) for busiest in ranked]
             for line, place in zip(lines, places, strict=True):

@@ -21,6 +21,7 @@ from helpers.links.search import partners
 from helpers.links.shortlist import shortlist, shortlists_of
 
 MAX_EXACT_PAIRS = 6_000_000  # about 3,500 nodes; a larger graph's pairs are shortlisted
+SAVING = 100  # a shortlist repays itself only with so many pairs for each one wanted
 LARGE = 20_000  # nodes; beyond it, features are narrower and in single precision
 # How much a hidden link counts against the penalty, and how much the non-links do for each link.
 # Many non-links draw the fit to the top of the ranking. Periods differ, so they earn less trust.
@@ -139,13 +140,13 @@ class StackedLinkPredictor(LinkPredictor):
 
     def _candidates(self, graph: Graph, k: int | None, repeats: bool) -> Iterator[Block]:
         size = round(self.density_ * count_candidates(graph)) if k is None else k
-        if count_candidates(graph) <= max(MAX_EXACT_PAIRS, 100 * size):
+        if count_candidates(graph) <= max(MAX_EXACT_PAIRS, SAVING * size):
             return super()._candidates(graph, k, repeats)
         return listed_pairs(shortlist(graph, self._features(graph)[1], size, repeats, self.seed))
 
     def _candidates_of(self, graph: Graph, nodes: np.ndarray, k: int) -> Iterator[Block]:
         n_pairs = sum(len(sources) * len(targets) for sources, targets in partners(graph, nodes))
-        if n_pairs <= max(5 * MAX_EXACT_PAIRS, 100 * k * len(nodes)):
+        if n_pairs <= max(5 * MAX_EXACT_PAIRS, SAVING * k * len(nodes)):
             return super()._candidates_of(graph, nodes, k)
         return shortlists_of(graph, nodes, self._features(graph)[1], k, self.seed)
 

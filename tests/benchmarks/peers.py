@@ -107,14 +107,14 @@ def vgae(graph, pairs):
 
 
 def als(graph, users, k):
-    """Alternating least squares, at the settings that did best on other splits of movielens."""
+    """Alternating least squares, at the best of six settings on another split of movielens."""
     from implicit.cpu.als import AlternatingLeastSquares
 
     items = np.flatnonzero(graph.sides == 1)
     likes = sparse.csr_matrix(graph.adjacency[users][:, items], dtype=np.float32)
 
     def job():
-        model = AlternatingLeastSquares(32, 20.0, alpha=3.0, num_threads=1, random_state=0)
+        model = AlternatingLeastSquares(64, 20.0, alpha=3.0, num_threads=1, random_state=0)
         model.fit(likes, show_progress=False)
         best, scores = model.recommend(np.arange(len(users)), likes, N=k)
         columns = {"target": items[best.ravel()], "score": scores.ravel()}
