@@ -87,7 +87,7 @@ class StackedLinkPredictor(LinkPredictor):
         if self.horizon is None:
             if self.repeats:
                 raise ValueError("Only a forecast has repeats. Give a horizon too, such as 0.25.")
-            return hide_at_random(graph, rng) if graph.n_links else ()
+            return hide_at_random(graph, graph.known_pairs, rng) if graph.n_links else ()
         check_range("horizon", self.horizon, 1e-6, 1e6)
         return hide_the_latest(graph, self.horizon, self.repeats, rng) if graph.n_links else ()
 

@@ -104,7 +104,7 @@ def test_shortlists_keep_to_what_the_graph_allows(monkeypatch, kind):
 @pytest.mark.parametrize("kind", GRAPHS)
 def test_training_examples_mirror_the_task(kind):
     graph, rng = GRAPHS[kind], np.random.default_rng(0)
-    for shown, links, taken in hide_at_random(graph, rng):
+    for shown, links, taken in hide_at_random(graph, graph.known_pairs, rng):
         pairs, weights = examples(shown, links, taken, rng)
         assert set(map(tuple, pairs.tolist())) <= set(allowed(graph))
         assert not shown.is_known(pairs).any()
