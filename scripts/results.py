@@ -9,7 +9,7 @@ from unittest.mock import patch
 import numpy as np
 import pandas as pd
 from sklearn.base import clone
-from sklearn.metrics import precision_recall_curve
+from sklearn.metrics import precision_recall_curve, roc_auc_score
 
 import helpers
 from helpers.core.preparation import Preparation
@@ -17,6 +17,7 @@ from helpers.data.datasets import FACEBOOK, WEBKB
 from helpers.experiments.runs import generate_pair
 from helpers.links import shortlist, stacked
 from helpers.links.heuristic import HEURISTICS
+from tests.benchmarks import boosted
 from tests.benchmarks.sampler import named_graph
 
 PAGE = Path(__file__).resolve().parents[1] / "docs" / "results.md"
@@ -53,7 +54,6 @@ def labels():
         "Prepared flat": helpers.DiffusionClassifier(smoothing=0),
         "Plain diffusion": helpers.PlainDiffusion(),
         "Diffusion": helpers.DiffusionClassifier(),
-        "Boosted": helpers.BoostedClassifier(),
     }
     gains = [("Gain", "Diffusion", ["Flat"]), ("Of which preparation", "Prepared flat", ["Flat"])]
     cora, runs = helpers.load_dataset("cora"), []
@@ -70,6 +70,25 @@ def labels():
         runs = helpers.sweep(methods, graphs_of(name), seeds=SEEDS, known_labels=known, **settings)
         title = name + "".join(f", {key} {value}" for key, value in settings.items())
         yield {"Data set": title, "Known": f"{known:.0%}"} | row(runs, "accuracy", gains)
+
+
+def boosting():
+    methods = {
+        "Flat": helpers.FlatClassifier(),
+        "Diffusion": helpers.DiffusionClassifier(),
+        "Boosted, no messages": helpers.BoostedClassifier(max_rounds=0),
+        "Boosted": helpers.BoostedClassifier(),
+    }
+    for name, make in boosted.GRAPHS.items():
+        runs = []
+        for seed in range(10, 15):
+            truth = make(seed)
+            shown, hidden = helpers.split_labels(truth, 0.5, seed=seed)
+            for title, method in methods.items():
+                scores = method.fit(shown).predict_proba(shown)[hidden, 1]
+                runs.append((title, seed, roc_auc_score(truth.labels[hidden], scores)))
+        runs = pd.DataFrame(runs, columns=["method", "seed", "auc"])
+        yield {"Data set": name} | row(runs, "auc", [("Gain", "Boosted", ["Diffusion"])])
 
 
 def weights():
@@ -189,7 +208,7 @@ def write(name, rows):
 
 
 if __name__ == "__main__":
-    tables = {table.__name__: table for table in [labels, weights, links, joint, misses]}
+    tables = {table.__name__: table for table in [labels, boosting, weights, links, joint, misses]}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="TABLE", help=", ".join(tables))
     names = parser.parse_args().names or list(tables)
