@@ -92,13 +92,14 @@ class Grader:
             for step, outcome in ran
             if step.role == "test" and earned(outcome, points[step.name]) < points[step.name]
         ]
+        causes = [note for note in _what_happened(ran, self.assignment) if "warning" not in note]
         if failed or problems:
             path.unlink(missing_ok=True)
             confined = " Confined, it cannot use the network, your files or another program."
             raise ValueError(
                 " ".join(problems)
                 or f"The solution in {self.assignment.path} fails its own tests: "
-                f"{', '.join(failed)}. Run that notebook to see why, or raise --time-limit or "
+                f"{'; '.join([', '.join(failed), *causes])}. Run that notebook to see why, or raise --time-limit or "
                 f"--memory-limit.{'' if self.limits.trust else confined}"
             )
 

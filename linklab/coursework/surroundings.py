@@ -52,8 +52,9 @@ def visible_files(private: tuple[Path, ...]) -> dict[str, list[str]]:
     ours = [Path(package.__path__[0]) for package in (helpers, linklab)]
     data = [bundled_folder("data"), *(cache_folder() / file for file in sources())]
     roots = [*libraries, *(home / "lib" for home in homes), *ours, *data]
-    private = tuple(path.resolve() for path in private)
-    secrets = [*private, bundled_folder("notebooks").resolve()]
+    notebooks = bundled_folder("notebooks").resolve()
+    private = tuple(path for path in map(Path.resolve, private) if notebooks not in path.parents)
+    secrets = [*private, notebooks]
     readable = without([*system_files(), *(root.resolve() for root in roots)], secrets)
     # Importing lists these folders, which a wheel's notebooks would otherwise hide.
     listable = [

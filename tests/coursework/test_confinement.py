@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from helpers.core.resources import bundled_folder
-from linklab.coursework import confinement
+from linklab.coursework import confinement, surroundings
 from linklab.coursework.runner import Limits, run_steps
 from linklab.coursework.submission import Step
 
@@ -79,6 +79,19 @@ def test_grades_kept_among_pythons_own_files_are_hidden(tmp_path, monkeypatch):
     reads = [f"open({str(tmp_path / name / 'file')!r})" for name in ["library", "graded"]]
     reads.append(f"os.listdir({str(tmp_path / 'graded')!r})")
     assert errors(reads, private=(tmp_path / "graded",)) == [None, *["PermissionError"] * 2]
+
+
+@confined
+def test_a_wheels_assignment_is_hidden_and_its_neighbours_still_import(tmp_path, monkeypatch):
+    for name in ["some.dist-info", "notebooks"]:
+        (tmp_path / name).mkdir()
+    for name in ["library.py", "notebooks/source.ipynb"]:
+        (tmp_path / name).touch()
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(surroundings, "bundled_folder", lambda name: tmp_path / name)
+    source = tmp_path / "notebooks/source.ipynb"
+    codes = ["import library", f"open({str(source)!r})"]
+    assert errors(codes, private=(source,)) == [None, "PermissionError"]
 
 
 @confined
