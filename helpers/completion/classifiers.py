@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from sklearn.base import clone
 
+from helpers.core.features import dense
 from helpers.core.graph import Graph
 from helpers.core.splits import without_labels
 from helpers.labels.base import NodeClassifier
@@ -28,9 +29,10 @@ class WithoutLinks(NodeClassifier):
         self.classifier = classifier
 
     def _fit(self, graph: Graph) -> None:
-        known = np.flatnonzero(graph.known)
-        known = known[:: 1 + len(known) // MAX_EXAMPLES]
-        self.model_ = clone(self.classifier).fit(graph.subgraph(known).with_links([]))
+        if graph.n_nodes > MAX_EXAMPLES:
+            known = np.random.default_rng(0).permutation(np.flatnonzero(graph.known))
+            graph = graph.subgraph(known[:MAX_EXAMPLES])
+        self.model_ = clone(self.classifier).fit(graph.with_links([]))
 
     def _beliefs(self, graph: Graph) -> Iterator[np.ndarray]:
         yield self.model_.predict_proba(graph.with_links([]))
@@ -58,16 +60,18 @@ def classifiers(graph: Graph, seed: int) -> tuple[dict[str, Any], dict[str, Any]
 
 
 def _is_table(graph: Graph) -> bool:
-    """Whether there are few attributes, or measurements among them. On words, trees add nothing."""
+    """Whether the attributes are like a user's table. On words or embeddings, trees add nothing."""
     sample = graph.attributes[:: 1 + graph.n_nodes // 1_000]
     is_measured = ((sample != 0) > (sample == 1)).sum(axis=0) > sample.shape[0] / 2
+    if is_measured.sum() > 50:
+        centred = (numbers := dense(sample[:, is_measured])) - numbers.mean(axis=0)
+        return bool((abs((centred**3).mean(axis=0)) > 2 * centred.std(axis=0) ** 3).any())  # skewed
     return sample.shape[1] <= 300 or bool(is_measured.any())
 
 
 def answers(model: Any, graph: Graph, nodes: np.ndarray) -> np.ndarray:
-    """Class probabilities for these nodes, from a copy of the model that never saw their labels."""
+    """Fit the model without these nodes' labels, and return its class probabilities for them."""
     shown = without_labels(graph, nodes)
-    fitted = clone(model).fit(shown)
     if isinstance(model, WithoutLinks):  # the other nodes make no difference
-        return fitted.predict_proba(shown.subgraph(nodes))
-    return fitted.predict_proba(shown)[nodes]
+        return model.fit(shown).predict_proba(shown.subgraph(nodes))
+    return model.fit(shown).predict_proba(shown)[nodes]

@@ -1,5 +1,7 @@
 """The label half of `complete`: test, choose, predict, and claim no more than the test showed."""
 
+from collections.abc import Iterable
+
 import numpy as np
 import pandas as pd
 from sklearn.base import clone
@@ -15,6 +17,7 @@ from helpers.core.splits import deal_folds, without_labels
 from helpers.core.text import listing
 
 UNLIKE = 0.65  # the AUC at telling known nodes from unknown ones, beyond which no test mirrors
+BASELINE = 150  # labels that the best model without links is tested on, however far behind
 POWERS = [1, 0.8, 0.6, 0.45, 0.3, 0.2, 0.1]  # a power below 1 softens probabilities
 FAVOURS = [0, 0.25, 0.5, 0.75, 1]  # from choosing the likeliest class, to treating all as equal
 
@@ -68,7 +71,7 @@ class Labelling:
             self._choose(self._test())
         else:
             self.rows = [{"method": f"chosen: {self.name}"}]
-            self.fallback = next(iter(self.linkless), None)
+            self.fallback = next((model.fit(graph) for model in self.linkless.values()), None)
             self.notes += [
                 f"Too few labels are known to test the predicted ones: that takes {MIN_KNOWN}, "
                 f"and this graph has {self.counts.sum()}. Treat them as guesses."
@@ -86,29 +89,37 @@ class Labelling:
         return deal_folds(known, n_folds, classes=classes, enough=enough, seed=self.seed)
 
     def _test(self) -> dict[str, np.ndarray]:
-        """Hide known labels a fold at a time. A method that falls far behind is tested no more."""
+        """Hide known labels a fold at a time, and gather each method's answers while it stays in."""
         folds = self._folds(max(ENOUGH, 100 / self.shares[self.is_rare].min(initial=1)))
         self.tested = np.concatenate(folds)
         given = {name: np.zeros((0, self.graph.n_classes)) for name in self.methods}
-        groups = [list(self.linked), list(self.linkless)]
-        self.n_stranded = 0  # tested nodes that hiding left without a path to a label
+        running, self.n_stranded = list(self.methods), 0
         for fold, hidden in enumerate(progress(folds, "Testing classifiers")):
-            self.n_stranded += screening.on_islands(without_labels(self.graph, hidden))[
-                hidden
-            ].sum()
-            for group in filter(None, groups):
-                for name in group:
-                    new = answers(self.methods[name], self.graph, hidden)
-                    given[name] = np.vstack([given[name], new])
-                if len(given[group[0]]) >= 30:
-                    merits = pd.DataFrame({name: self._merit(given[name]) for name in group})
-                    # Trees are slow, so from the second fold on they must lead to stay in.
-                    trails = merits.mean() <= merits[group[0]].mean() + 1e-9
-                    idle = [
-                        name for name in group[1:] if fold and "Boosted" in name and trails[name]
-                    ]
-                    group[:] = validation.contenders(merits.drop(columns=idle))
+            self.n_stranded += screening.on_islands(without_labels(self.graph, hidden))[hidden].sum()
+            for name in running:
+                new = answers(self.methods[name], self.graph, hidden)
+                given[name] = np.vstack([given[name], new])
+            running = self._still_in(self._merits(given, running), fold)
         return given
+
+    def _still_in(self, merits: pd.DataFrame, fold: int) -> list[str]:
+        """The methods worth another fold. Those without links are owed a fair baseline first."""
+        if len(merits) < 30:
+            return list(merits)
+        groups = [merits.filter(self.linked), merits.filter(self.linkless)]
+        for group in groups:  # trees are slow, so from the second fold on they must lead
+            for name in group.columns[1:]:
+                if fold and "Boosted" in name and (group[name] - group.iloc[:, 0]).sum() < 1e-9:
+                    del merits[name]
+        staying = validation.contenders(merits)
+        if len(merits) < BASELINE and (baselines := merits.filter(self.linkless)).size:
+            staying += validation.contenders(baselines)
+        return [name for name in merits if name in staying]
+
+    def _merits(self, given: dict[str, np.ndarray], names: Iterable[str]) -> pd.DataFrame:
+        """A column for each of these methods that has been tested as long as any of them."""
+        most = max(len(given[name]) for name in names)
+        return pd.DataFrame({n: self._merit(given[n]) for n in names if len(given[n]) == most})
 
     def _merit(self, beliefs: np.ndarray) -> np.ndarray:
         """What a method earns on each tested node: 1 for the right label, as a rule.
@@ -124,8 +135,7 @@ class Labelling:
 
     def _choose(self, given: dict[str, np.ndarray]) -> None:
         truth = self.graph.labels[self.tested]
-        finalists = [name for name in given if len(given[name]) == len(truth)]
-        merits = pd.DataFrame({name: self._merit(given[name]) for name in finalists})
+        merits = self._merits(given, given)
         self.name = validation.choose(merits)
         self.held_out = given[self.name]
         own = np.arange(len(truth)), truth
@@ -137,16 +147,17 @@ class Labelling:
             {name: pd.Series(likeliest(p) == truth[: len(p)]) for name, p in given.items()}
         ).astype(float)
         credits["commonest class"] = 1.0 * (truth == self.counts.argmax())
-        guesses = {name: self.decide(self.beliefs(given[name]), self.favour) for name in finalists}
+        guesses = {name: self.decide(self.beliefs(given[name]), self.favour) for name in merits}
         delivered = 1.0 * pd.DataFrame(guesses).eq(truth, axis=0)
         columns = {f"chosen: {self.name}": validation.after_choosing(delivered, merits)}
-        if linkless := [name for name in finalists if name in self.linkless]:
-            best = validation.choose(merits[linkless])
+        if self.linkless:
+            merits = self._merits(given, self.linkless)
+            best = validation.choose(merits)
             title = f"best without links: {best.removesuffix(' without links')}"
-            columns[title] = validation.after_choosing(credits, merits[linkless])
-            blind = self._merit(np.broadcast_to(self.shares, self.held_out.shape))
+            columns[title] = validation.after_choosing(credits[: len(merits)], merits)
+            blind = self._merit(np.broadcast_to(self.shares, given[best].shape))
             is_blind = "blind" in validation.contenders(merits[[best]].assign(blind=blind))
-            self.fallback = None if is_blind else best
+            self.fallback = None if is_blind else self.methods[best]
         self._describe(columns | dict(credits.items()), truth, guesses[self.name])
 
     def _favour(self, beliefs: np.ndarray, truth: np.ndarray) -> float:
@@ -220,7 +231,7 @@ class Labelling:
         support = np.tile(self.shares, (len(nodes), 1))
         if self.fallback is not None:
             part = self.graph.subgraph(nodes)
-            own = clone(self.methods[self.fallback]).fit(self.graph).predict_proba(part)
+            own = self.fallback.predict_proba(part)
             support = shares(own + part.adjacency @ own)
         best = np.arange(len(nodes)), likeliest(beliefs[nodes])
         claimed, shown = (beliefs[nodes] - self.shares)[best], (support - self.shares)[best]
@@ -235,7 +246,7 @@ class Labelling:
             beliefs = self.beliefs(self.held_out)
         elif len(nodes):
             folds = self._folds(np.inf)
-            parts = [answers(self.model, self.graph, f) for f in progress(folds, "Checking labels")]
+            parts = [answers(clone(self.model), self.graph, f) for f in progress(folds, "Checking labels")]
             nodes, beliefs = np.concatenate(folds), self.beliefs(np.vstack(parts))
         labels, guesses = self.graph.labels[nodes], likeliest(beliefs)
         table = pd.DataFrame({"node": nodes, "label": labels, "predicted": guesses})
