@@ -226,8 +226,8 @@ class Labelling:
     def _doubt_islands(self, beliefs: np.ndarray) -> np.ndarray:
         """Out of every label's reach, be no surer than a node's and its neighbours' attributes."""
         nodes = np.flatnonzero(self.islands)
-        if not len(nodes):
-            return beliefs
+        if not len(nodes) or self.fallback is None and self.name == "BoostedClassifier":
+            return beliefs  # trees may learn from neighbours' attributes or from degrees alone
         support = np.tile(self.shares, (len(nodes), 1))
         if self.fallback is not None:
             part = self.graph.subgraph(nodes)

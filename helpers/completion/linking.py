@@ -18,7 +18,7 @@ from helpers.core.progress import progress
 
 MISSING = 1 / 9  # without times, forecasts suppose a missing link for every nine that are known
 SHORTLIST = 3_000  # pairs beyond the suggested ones, which hidden links must outrank
-MIN_DRIFT = 0.02  # between periods, in the arcsine of a score's root
+AUC_DRIFT, HITS_DRIFT = 0.06, 0.17  # a usual move between periods, for `_next_in_series`
 
 
 class Linking:
@@ -143,7 +143,7 @@ class Linking:
         if self.horizon:
             periods = np.split(wins.to_numpy(), np.cumsum([len(t["wins"]) for t in tests])[:-1])
             luck = validation.forecast(pd.Series(periods[0]), round(n_links), beaten.var())
-            score, low, high = _next_in_series([period.mean() for period in periods])
+            score, low, high = _next_in_series([period.mean() for period in periods], AUC_DRIFT)
             margin = (luck["high"] - luck["low"]) / 2
             low, high = (
                 score - np.hypot(score - low, margin),
@@ -176,7 +176,7 @@ class Linking:
                 "picked. For one, give every pair between two groups of nodes, or no candidates."
             ]
         elif self.horizon:
-            mean, low, high = _next_in_series(counts / k, 1 / (2 * k))
+            mean, low, high = _next_in_series(counts / k, HITS_DRIFT, 1 / (4 * k))
             high *= np.sqrt(1 + self.horizon)  # the period to come is longer than those tested
             self.hits = Interval(k * mean, np.floor(k * low), min(np.ceil(k * high), k))
         else:
@@ -199,13 +199,13 @@ def _duels(
     return wins / len(non_links), beaten / size
 
 
-def _next_in_series(shares: Any, noise: float = 0.0) -> Interval:
+def _next_in_series(shares: Any, drift: float, noise: float = 0.0) -> Interval:
     """The next of these shares, which run from the latest back, if it moves as they did.
 
     On the scale of the arcsine of its root, a share varies alike whether it is high or low.
     """
     angles = np.arcsin(np.sqrt(shares))
-    moves = np.diff(angles) if len(angles) > 1 else np.array([0.1])
+    moves = np.append(np.diff(angles), drift)  # two or three periods may agree by luck
     centre = np.average(angles, weights=0.4 ** np.arange(len(angles)))
-    margin = 2.5 * np.sqrt(max(np.mean(moves**2), noise) + MIN_DRIFT**2)
+    margin = 2.5 * np.sqrt(np.mean(moves**2) + noise)
     return Interval(*np.sin(np.clip(centre + np.array([0, -margin, margin]), 0, np.pi / 2)) ** 2)
