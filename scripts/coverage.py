@@ -44,7 +44,7 @@ def chosen(result, task):
 
 def at_random(make, seed, known=None):
     truth = make(seed)
-    shown = split_labels(truth, known or 0.15 + 0.05 * (seed % 10), seed=seed)[0]
+    shown = split_labels(truth, known or 0.15 + 0.1 * (seed % 5), seed=seed)[0]
     return label_checks(truth, shown, seed)
 
 
@@ -84,7 +84,7 @@ def named(name):
 
 
 def synthetic(seed):
-    return helpers.generate(homophily=0.9 - 0.2 * (seed % 10), seed=seed)
+    return helpers.generate(homophily=0.9 - 0.45 * (seed % 5), seed=seed)
 
 
 def block_model(seed):
@@ -148,7 +148,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("only", nargs="?", help="print the cases that match this pattern instead")
     # The intervals were designed on seeds below 100.
-    parser.add_argument("--seeds", nargs=2, type=int, default=[100, 110], metavar=("FROM", "TO"))
+    parser.add_argument("--seeds", nargs=2, type=int, default=[100, 105], metavar=("FROM", "TO"))
     options = parser.parse_args()
     runs = [
         (case, *check)

@@ -95,7 +95,9 @@ class Labelling:
         given = {name: np.zeros((0, self.graph.n_classes)) for name in self.methods}
         running, self.n_stranded = list(self.methods), 0
         for fold, hidden in enumerate(progress(folds, "Testing classifiers")):
-            self.n_stranded += screening.on_islands(without_labels(self.graph, hidden))[hidden].sum()
+            self.n_stranded += screening.on_islands(without_labels(self.graph, hidden))[
+                hidden
+            ].sum()
             for name in running:
                 new = answers(self.methods[name], self.graph, hidden)
                 given[name] = np.vstack([given[name], new])
@@ -246,7 +248,10 @@ class Labelling:
             beliefs = self.beliefs(self.held_out)
         elif len(nodes):
             folds = self._folds(np.inf)
-            parts = [answers(clone(self.model), self.graph, f) for f in progress(folds, "Checking labels")]
+            parts = [
+                answers(clone(self.model), self.graph, f)
+                for f in progress(folds, "Checking labels")
+            ]
             nodes, beliefs = np.concatenate(folds), self.beliefs(np.vstack(parts))
         labels, guesses = self.graph.labels[nodes], likeliest(beliefs)
         table = pd.DataFrame({"node": nodes, "label": labels, "predicted": guesses})
