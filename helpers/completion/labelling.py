@@ -89,7 +89,7 @@ class Labelling:
         return deal_folds(known, n_folds, classes=classes, enough=enough, seed=self.seed)
 
     def _test(self) -> dict[str, np.ndarray]:
-        """Hide known labels a fold at a time, and gather each method's answers while it stays in."""
+        """Hide known labels a fold at a time, and gather the answers of methods still in."""
         folds = self._folds(max(ENOUGH, 100 / self.shares[self.is_rare].min(initial=1)))
         self.tested = np.concatenate(folds)
         given = {name: np.zeros((0, self.graph.n_classes)) for name in self.methods}
