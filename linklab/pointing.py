@@ -82,6 +82,7 @@ def explain_label(model: Any, steps: Sequence[Graph], node: int, names: Any) -> 
     terms = {"neighbours": pulls.sum()}
     if len(pulls) == 2:
         terms = {f"{n} × {name}": pull for n, name, pull in zip(counts, names, pulls, strict=True)}
+    terms = {reason: pull for reason, pull in terms.items() if pull}
     return f"{as_sum({'own evidence': own} | terms)}\nSo {verdict}."
 
 

@@ -262,7 +262,7 @@ class WithinOrAcrossExplorer(Explorer):
     height = 3.9
     controls = {
         "known": Choice("Share of labels known", [0.02, 0.05, 0.1, 0.2, 0.4, 0.8], 0.8),
-        "other_homophily": Slider("Other graph's homophily", -1, 1, 1.0, step=0.25),
+        "other_homophily": Slider("Other's homophily", -1, 1, 1.0, step=0.25),
     }
     plugins = {"classifier": IterativeClassifier()}
     n_graphs, class_noise = 4, 0.5

@@ -139,7 +139,6 @@ class ThresholdExplorer(Explorer):
         "A triangle with a place for every pair of nodes, marking links found, links missed and "
         "false alarms, beside accuracy, precision and recall at every threshold."
     )
-    height = 3.9
     controls = {
         "threshold": Choice("Threshold", THRESHOLDS, 0.5),
         "linked": Choice("Share of pairs linked", [0.01, 0.02, 0.05, 0.1, 0.2], 0.2),
