@@ -1,10 +1,12 @@
 """What the stacked link predictor knows about a pair of nodes: a Scorer for each name."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 from scipy import sparse
+from scipy.stats import rankdata
 from sklearn.preprocessing import normalize
 
 from helpers.core.checks import Matrix
@@ -12,12 +14,14 @@ from helpers.core.features import normalised, pair_dots, reciprocal, row_dots, r
 from helpers.core.graph import Graph
 from helpers.core.neighbourhoods import three_step_sums, two_step_sums, unweighted
 from helpers.core.ranking import Scorer, entries
+from helpers.core.rows import Rows
 from helpers.links import heuristic
 from helpers.links.ease import ease, smaller_side
 
 Features = dict[str, Scorer]
 
 HALF_LIVES = {"recent": 0.1, "latest": 0.01}  # as shares of the rows
+SPELLS = 30  # equal runs of rows
 MAX_WALKS = 10_000_000  # of two steps, on which three-step paths are built
 EASE_NODES = 3_000  # on the smaller side; a larger graph does without that feature
 
@@ -87,6 +91,7 @@ def row_features(graph: Graph) -> Features:
         views["weighted"] = weighted
     if graph.has_times:
         views |= {name: heuristic.decayed(graph, life, "log") for name, life in HALF_LIVES.items()}
+        views["steady"] = _spells(graph, graph.rows)
     features: Features = {}
     for view, out in views.items():
         features[f"{view} link"] = _then(np.sqrt, entries(out))
@@ -108,6 +113,14 @@ def row_features(graph: Graph) -> Features:
             features["common targets"] = _two_steps(out, out, links)
             features["common sources"] = _two_steps(into, into, links)
     return features
+
+
+def _spells(graph: Graph, rows: Rows) -> sparse.csr_array:
+    """In how many spells of the log each pair met, as a logarithm. A burst counts only once."""
+    spells = (SPELLS * (rankdata(rows.ages) - 1) / len(rows)).astype(int)
+    first = np.unique(graph.keys(rows.pairs) * SPELLS + spells, return_index=True)[1]
+    rows = replace(rows.take(first), weights=np.ones(len(first)))
+    return replace(graph, rows=rows).weighted("log", directed=True)
 
 
 def _of_ends(graph: Graph, name: str, values: np.ndarray) -> Features:

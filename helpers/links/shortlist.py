@@ -43,13 +43,13 @@ def shortlists_of(
 ) -> Iterator[Block]:
     """The same sources, for each of these nodes. Each gets k new targets, if there are so many."""
     rng, width, degrees = np.random.default_rng(seed), 2 * k + 10, graph.degrees
-    lines = [line_up(points, rng) for points in spaces]
+    lines = [line_up(points, rng) for points in spaces for _ in range(3)]
     places, gaps = [np.argsort(line) for line in lines], np.array([-2, -1, 1, 2])
     for sources, targets in partners(graph, nodes):
         ranked = [targets[np.argsort(-busy[targets], kind="stable")] for busy in _activities(graph)]
         for block in progress(list(blocks(4 * width + degrees[sources], 250_000)), "Recommending"):
             own, found = sources[block], []
-            starts = np.repeat(own[degrees[own] > 0], TRIES * width)
+            starts = np.repeat(own[degrees[own] > 0], 3 * TRIES * width)
             for steps in _walk_lengths(graph):
                 pairs, counts = _count_walks(graph, starts, steps, rng)
                 is_new = ~graph.has_links(pairs)

@@ -146,7 +146,7 @@ class StackedLinkPredictor(LinkPredictor):
 
     def _candidates_of(self, graph: Graph, nodes: np.ndarray, k: int) -> Iterator[Block]:
         n_pairs = sum(len(sources) * len(targets) for sources, targets in partners(graph, nodes))
-        if n_pairs <= max(5 * MAX_EXACT_PAIRS, SAVING * k * len(nodes)):
+        if n_pairs <= max(20 * MAX_EXACT_PAIRS, SAVING * k * len(nodes)):
             return super()._candidates_of(graph, nodes, k)
         return shortlists_of(graph, nodes, self._features(graph)[1], k, self.seed)
 

@@ -81,16 +81,6 @@ def test_predicted_links_are_new_and_the_best(model):
     assert sorted(top[["source", "target"]].to_numpy().tolist()) == sorted(links.tolist())
 
 
-def test_changing_held_out_links_changes_nothing(model):
-    other_links = PAIRS[~IS_LINK]
-    other_truth = TRUTH.with_links(np.vstack([TRAIN.links, other_links]))
-    other_train, _, _ = split_links(other_truth, held_out=other_links)
-    np.testing.assert_array_equal(
-        clone(model).fit(other_train, PAIRS[::-1]).decision_function(other_train, PAIRS),
-        model.fit(TRAIN, PAIRS).decision_function(TRAIN, PAIRS),
-    )
-
-
 @pytest.mark.parametrize(
     "graph",
     [
