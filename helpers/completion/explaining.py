@@ -24,8 +24,8 @@ def weigh_evidence(
     """
     nodes = _surroundings(graph, ends)
     graph, ends = graph.subgraph(nodes), np.searchsorted(nodes, ends)
-    part = "attributes" if len(ends) == 1 else "link_attributes"
-    matrix = getattr(graph, part)
+    matrix = graph.attributes if len(ends) == 1 else graph.link_attributes
+    parts = [part for part in ("attributes", "link_attributes") if getattr(graph, part) is matrix]
     own, typical = dense(matrix[ends]), _typical(matrix)
     neighbours = np.unique(graph.adjacency[ends].indices)
     neighbours = neighbours[neighbours != ends[0]]  # the pair's own link counts once
@@ -41,9 +41,7 @@ def weigh_evidence(
         if len(columns):
             cells = np.repeat(ends, len(columns)), np.tile(columns, len(ends))
             change = sparse.csr_array(((typical - own)[:, columns].ravel(), cells), matrix.shape)
-            changed = replace(changed, **dict.fromkeys({part, "attributes"}, matrix + change))
-            if part != "attributes" and graph.link_attributes is not graph.attributes:
-                changed = replace(changed, attributes=graph.attributes)
+            changed = replace(changed, **dict.fromkeys(parts, matrix + change))
         return ask(changed, ends)
 
     whole = ask(graph, ends)

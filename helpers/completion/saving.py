@@ -49,7 +49,7 @@ def _write(result: Any, paths: dict[str, Path]) -> None:
         table = tables[name] if name in tables else getattr(result, name)
         table = table.reset_index() if table.index.name else table
         # write_csv puts an apostrophe before a formula. Double a name's own, to tell them apart.
-        write_csv(table.replace(r"^'", "''", regex=True), paths[f"{name}.csv"])
+        write_csv(_in_text(table, "^'", "''"), paths[f"{name}.csv"])
     _write_graph(result, paths["graph.graphml"])
     text = json.dumps(_record(result), indent=2, ensure_ascii=False, default=str)
     paths["record.json"].write_text(text + "\n", encoding="utf-8")
@@ -89,8 +89,15 @@ def read_saved(folder: str | PathLike[str]) -> dict[str, Any]:
             raise ValueError(f"{path} is not as result.save wrote it: {error}") from None
         if table.shape[1] < 3:
             raise ValueError(f"{path} is not as result.save wrote it: commas must part its cells.")
-        saved[name] = table.replace(re.compile(guard), "", regex=True)
+        saved[name] = _in_text(table, guard, "")
     return saved
+
+
+def _in_text(table: pd.DataFrame, pattern: str, new: str) -> pd.DataFrame:
+    """Replace a pattern in the cells that hold the user's text."""
+    change = re.compile(pattern).sub
+    text = table.filter(TEXT.split())
+    return table.assign(**text.map(lambda c: change(new, c) if isinstance(c, str) else c))
 
 
 def _record(result: Any) -> dict[str, Any]:

@@ -66,7 +66,7 @@ def surroundings_figure(result: Any, node: Any, other: Any = None) -> Figure:
     figure.suptitle(
         plain(fill(table.attrs["about"], 90)), x=0.01, ha="left", size=10, weight="bold"
     )
-    left, right = figure.subplots(1, 2, width_ratios=[5, 3])
+    left, right = figure.subplots(1, 2, width_ratios=[7, 3])
     neighbours = table.loc[table["kind"] == "neighbour", "number"]
     _draw_surroundings(left, result, ends, neighbours[~neighbours.isin(ends)][:MOST_EVIDENCE])
 
@@ -92,7 +92,7 @@ def surroundings_figure(result: Any, node: Any, other: Any = None) -> Figure:
 
 
 def _draw_surroundings(axes: Axes, result: Any, ends: list[int], neighbours: pd.Series) -> None:
-    """The ends in the middle, and their neighbours on two arcs, so that no names collide."""
+    """The ends on the left and their neighbours in a column, so that no names collide."""
     nodes, n_ends = np.array([*ends, *neighbours]), len(ends)
     part, labels = result.given.subgraph(nodes), result.graph.labels[nodes]
     few = part.n_classes <= MOST_CLASSES  # then each class keeps its colour from figure to figure
@@ -103,33 +103,24 @@ def _draw_surroundings(axes: Axes, result: Any, ends: list[int], neighbours: pd.
     key |= {"dashed": "the link in question"} if n_ends == 2 else {}
     network = Network(axes, names, "", 3 * bool(names or key), **key)
 
-    pull = part.adjacency[:, :n_ends] @ np.array([1, -1][:n_ends])  # to the first end or the second
-    places = np.zeros((len(nodes), 2))
-    places[:n_ends, 1] = [0] if n_ends == 1 else [0.45, -0.45]
-    order = n_ends + np.argsort(-pull[n_ends:], kind="stable")
-    for side, column in [(-1, order[::2]), (1, order[1::2])]:
-        heights = np.linspace(1, -1, len(column) + 2)[1:-1] * 1.3
-        places[column] = np.column_stack([side * (1 - 0.35 * heights**2), heights])
-    is_spoke = part.links[:, 0] < n_ends
-    is_spoke &= part.links[:, 1] >= n_ends
-    frame = [(-1, -1), (1, 1)]  # unseen corners stop the network from stretching a few nodes
+    pull = part.adjacency[n_ends:, :n_ends] @ np.array([1, -1][:n_ends])  # to one end or the other
+    turns = np.argsort(np.argsort(-pull, kind="stable"))
+    places = [(0, y) for y in ([0] if n_ends == 1 else [2, -2])]
+    places += [(1, (len(turns) - 1) / 2 - turn) for turn in turns]
     network.update(
-        np.vstack([places, frame]),
-        np.r_[looks[labels], [MOST_CLASSES + 1] * 2],
-        part.links[is_spoke],
+        places,
+        looks[labels],
+        part.links[(part.links < n_ends).sum(axis=1) == 1],
         dashed=[(0, 1)] * (n_ends - 1),
-        ring=np.flatnonzero(is_predicted),
+        ring=is_predicted,
     )
-    axes.set_xlim(-0.9, 1.9)
-    for place, (x, y) in enumerate(places):
-        style: dict[str, Any] = {"ha": "left" if x > 0 else "right", "xytext": (12 * np.sign(x), 0)}
+    axes.set_xlim(-1.3, 2.3)
+    for place, node in enumerate(nodes):
+        style: dict[str, Any] = {"xytext": (13, 0)}
         if place < n_ends:
-            style = {"ha": "center", "xytext": (0, 17 if y >= 0 else -17), "weight": "bold"}
-            style["bbox"] = {"facecolor": "white", "edgecolor": "none", "alpha": 0.85, "pad": 1}
-        name = _short(result.title(nodes[place]))
-        axes.annotate(
-            name, network.positions[place], textcoords="offset points", va="center", **style
-        )
+            style = {"xytext": (-13, 0), "ha": "right", "weight": "bold"}
+        name, at = _short(result.title(node)), network.positions[place]
+        axes.annotate(name, at, textcoords="offset points", va="center", **style)
 
 
 def comparison_figure(
