@@ -8,14 +8,17 @@ import pandas as pd
 from sklearn.base import clone
 
 from helpers.completion import screening, trials, validation
-from helpers.completion.predictors import DEFAULT, MAX_NODES, predictors
 from helpers.completion.trials import Trial
 from helpers.completion.validation import ENOUGH, MIN_KNOWN, Row
 from helpers.core.candidates import can_link, count_candidates
 from helpers.core.graph import Graph
 from helpers.core.metrics import Interval
 from helpers.core.progress import progress
+from helpers.links.heuristic import OF_NEIGHBOURS, LinkHeuristic
+from helpers.links.stacked import StackedLinkPredictor
 
+DEFAULT = "StackedLinkPredictor"
+MAX_NODES = 10_000  # the others rank all pairs, which only a shortlist can spare a larger graph
 MISSING = 1 / 9  # without times, forecasts suppose a missing link for every nine that are known
 SHORTLIST = 3_000  # pairs beyond the suggested ones, which hidden links must outrank
 AUC_DRIFT, HITS_DRIFT = 0.06, 0.17  # a usual move between periods, for `_next_in_series`
@@ -186,6 +189,16 @@ class Linking:
             low, high = max(min(root, np.sqrt(k)) - margin, 0) ** 2, (root + margin) ** 2
             self.hits = Interval(min(scale * counts.sum(), k), np.floor(low), min(np.ceil(high), k))
         self.hits = Interval(*map(float, self.hits))
+
+
+def predictors(graph: Graph, horizon: float | None, repeats: bool, seed: int) -> dict[str, Any]:
+    """The default, and the simple scores that make sense on this kind of graph."""
+    names = list(OF_NEIGHBOURS) if graph.sides is None else ["three_step_paths"]
+    names = [*names, "preferential_attachment"]
+    names += ["attribute_cosine"] * (graph.link_attributes.shape[1] > 0 and graph.sides is None)
+    names += ["reciprocity"] * graph.directed + ["frequency", "recency"] * repeats
+    stacked = StackedLinkPredictor(seed=seed, horizon=horizon, repeats=repeats)
+    return {DEFAULT: stacked} | {name: LinkHeuristic(name) for name in names}
 
 
 def _duels(

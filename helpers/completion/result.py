@@ -9,11 +9,11 @@ import numpy as np
 import pandas as pd
 from sklearn.base import clone
 
-from helpers.completion import display, predictors, saving
+from helpers.completion import display, saving
 from helpers.completion.explaining import weigh_evidence
 from helpers.completion.labelling import Labelling
 from helpers.completion.linking import Linking
-from helpers.completion.validation import ENOUGH, choose
+from helpers.completion.recommending import choose_recommender
 from helpers.core.checks import check_count
 from helpers.core.graph import Graph
 from helpers.core.splits import without_labels
@@ -41,7 +41,7 @@ class Completion:
         self.hits, self.classes = linking.hits, labelling.classes
         self.report = pd.concat([labelling.report, linking.report], ignore_index=True)
         self.notes = labelling.notes + linking.notes
-        self.record = {
+        self.record: dict[str, Any] = {
             "classifier": labelling.name,
             "link_predictor": linking.name,
             "seed": linking.seed,
@@ -83,19 +83,9 @@ class Completion:
     @cached_property
     def _recommender(self) -> Any:
         """The predictor with the best recall for each node, which may not be that of `links`."""
-        linking = self._linking
-        methods = predictors.recommenders(linking.graph, linking.methods)
-        name, tables = str(linking.name), []
-        if len(methods) > 1 and linking.report["score"].notna().any():
-            for trial in linking.rehearsals(None):
-                tables.append(predictors.recalls(methods, trial, linking.repeats, linking.seed))
-                if sum(map(len, tables)) >= ENOUGH / 2:
-                    break
-            recalls = pd.concat(tables, ignore_index=True)
-            name = choose(recalls) if linking.graph.sides is None else recalls.mean().idxmax()
-            self.record["recall@20"] = recalls.mean().round(4).to_dict()
-        self.record["recommender"] = name
-        return linking.model if name == linking.name else clone(methods[name]).fit(linking.graph)
+        name, model, recalls = choose_recommender(self._linking)
+        self.record |= {"recommender": name, "recall@20": recalls}
+        return model
 
     def explain(self, node: Any, other: Any = None) -> pd.DataFrame:
         """The evidence for a node's label, or for a link between two nodes, strongest first.

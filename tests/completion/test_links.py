@@ -112,7 +112,8 @@ def test_recommend_serves_one_or_all_with_the_best_recall():
     users = rng.integers(120, size=2_000)
     items = 120 + 30 * (users % 5) + rng.integers(30, size=2_000)
     names = [f"user {i}" for i in range(120)] + [f"film {i}" for i in range(150)]
-    graph = Graph.from_links(np.c_[users, items], sides=np.arange(270) >= 120, node_names=names)
+    sides, times = np.arange(270) >= 120, np.arange(2_000)
+    graph = Graph.from_links(np.c_[users, items], sides=sides, times=times, node_names=names)
     result = complete(graph)
     everyone, one = result.recommend(k=3), result.recommend("user 7", k=3)
     assert everyone.groupby("source").size().to_dict() == dict.fromkeys(names, 3)
