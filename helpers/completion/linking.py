@@ -1,6 +1,7 @@
 """The link half of `complete`: rehearse the task, choose, suggest, and say how many are real."""
 
 from collections.abc import Iterator
+from copy import copy
 from typing import Any
 
 import numpy as np
@@ -81,6 +82,7 @@ class Linking:
         length = self.k if self.horizon else 2 * self.k + SHORTLIST
         best = self.model.top_links(self.graph, length, self.candidates, repeats=self.repeats)
         self.links, self.shortlist = best.head(self.k), self.graph.as_pairs(best)
+        self.model = copy(self.model)  # a copy lets go of the graph's features, which can be huge
 
     def rehearsals(self, candidates: np.ndarray | None) -> Iterator[Trial]:
         if self.horizon:
@@ -100,6 +102,7 @@ class Linking:
                 fewer = _duels(models, trial.thinner, links, trial.non_links)[0]
                 test["gain"] = wins.mean() - fewer.mean()
             tests.append(test)
+            del models  # before the next are fitted
         return tests
 
     def _count_hits(self, model: Any, trial: Trial) -> float:
