@@ -85,9 +85,12 @@ STOPWATCH = """box => {
     box.addEventListener("keydown", moved, true);
     box.addEventListener("click", moved, true);
     box.addEventListener("mousemove", event => {
-        box.tip = new Promise(resolve => box.addEventListener(
-            "answered", () => resolve(performance.now() - event.timeStamp), {once: true}
-        ));
+        box.tip = new Promise((resolve, reject) => {
+            const answered = () => resolve(performance.now() - event.timeStamp);
+            box.addEventListener("answered", answered, {once: true});
+            setTimeout(reject, 60000, new Error("No tip came within a minute"));
+        });
+        box.tip.catch(() => {});  // a move over a control has no answer
     }, true);
     box.addEventListener("change", event => event.target.matches("select") && moved(event), true);
     box.addEventListener("load", loaded, true);

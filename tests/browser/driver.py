@@ -194,9 +194,9 @@ def drag(handle, share):
 
 def place_of(explorer, target, number):
     """Where a node or cell is on the page, given the same explorer's panel as drawn in Python."""
-    image = explorer.locator("img")
+    image, figure = explorer.locator("img"), target.axes.figure.canvas.figure  # not a subfigure
     image.scroll_into_view_if_needed()
-    box, (x, y) = image.bounding_box(), target.spots()[1][number] / target.axes.figure.bbox.size
+    box, (x, y) = image.bounding_box(), target.spots()[1][number] / figure.bbox.size
     return box["x"] + x * box["width"], box["y"] + (1 - y) * box["height"]
 
 
