@@ -79,8 +79,11 @@ class LogisticLinkPredictor(LinkPredictor):
         features = self._features(graph)
 
         def log_odds(u: np.ndarray, v: np.ndarray) -> np.ndarray:
-            total = self.weights_[0] * features[0](u, v) + self.intercept_
-            return total + self.weights_[1] * features[1](u, v) if self.use_labels else total
+            total = self.weights_[0] * features[0](u, v)
+            if self.use_labels:
+                total += self.weights_[1] * features[1](u, v)
+            total += self.intercept_
+            return total
 
         return log_odds
 
