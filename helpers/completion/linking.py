@@ -129,6 +129,10 @@ class Linking:
         merits = -np.log1p(trials.N_NON_LINKS * (1 - wins))
         if self.graph.n_nodes > MAX_NODES and self.candidates is None:
             merits = merits[[DEFAULT]]
+        elif self.horizon:  # periods differ by more than the luck within one, so lead in them all
+            periods = np.repeat(range(len(tests)), [len(test["wins"]) for test in tests])
+            means = merits.groupby(periods).mean()
+            merits = merits.loc[:, means.ge(means[DEFAULT], axis=0).all()]
         name, counted = validation.choose(merits), tests
         if name != self.name:
             self._suggest(name)
