@@ -1,6 +1,7 @@
 """linklab grade: from a folder of submissions to a grade sheet and feedback."""
 
-from concurrent.futures import ThreadPoolExecutor, wait
+from collections.abc import Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -117,11 +118,17 @@ def _run(grader: Grader, students: list[Student], jobs: int) -> Results:
         closing.callback(grader.limits.stop.set)
         grader.check_source()
         runs = [pool.submit(grader.grade, student.id) for student in students]
-        for run in progress(runs, "Grading"):
-            while not wait([run], timeout=0.2).done:  # Windows holds Ctrl-C back during a wait
-                pass
+        for run in progress(_as_completed(runs), "Grading", len(runs)):
             run.result()
     return [(student, run.result()) for student, run in zip(students, runs, strict=True)]
+
+
+def _as_completed(runs: list[Future]) -> Iterator[Future]:
+    """Waits a moment at a time, since Windows holds Ctrl-C back during a wait."""
+    waiting = set(runs)
+    while waiting:
+        done, waiting = wait(waiting, 0.2, FIRST_COMPLETED)
+        yield from done
 
 
 def _add_class_concerns(
