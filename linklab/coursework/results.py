@@ -99,7 +99,8 @@ class Grader:
             raise ValueError(
                 " ".join(problems)
                 or f"The solution in {self.assignment.path} fails its own tests: "
-                f"{'; '.join([', '.join(failed), *causes])}. Run that notebook to see why, or raise --time-limit or "
+                f"{'; '.join([', '.join(failed), *causes])}. "
+                "Run that notebook to see why, or raise --time-limit or "
                 f"--memory-limit.{'' if self.limits.trust else confined}"
             )
 
