@@ -140,13 +140,14 @@ def tie_columns(sheet: Sheet) -> list[Any]:
         if NO_TIE.fullmatch(plain(heading)) or columns.TIME.fullmatch(plain(heading)):
             continue
         if len(cells := pd.unique(column.fillna("").to_numpy())) > 1000:
-            cells = np.append(cells[:1000], [cell for cell in cells if not cell.strip("0.,")])
+            zeros = [cell for cell in cells if not cell.strip("0.,")]
+            cells = np.array([*cells[:1000], *zeros], object)
         values = read_values(cells, sheet)
         has_none = (values == 0).any() or (not (values > 0).all() and lists_every_pair(sheet))
         if has_none and np.isfinite(values).any() and not np.isinf(values).any():
             found.append(heading)
     named = [h for h in found if TIE.fullmatch(plain(h)) or columns.is_measure(h)]
-    return found if lists_every_pair(sheet) or not named else named
+    return named if named and not lists_every_pair(sheet) else found
 
 
 def lists_every_pair(sheet: Sheet) -> bool:

@@ -5,6 +5,7 @@ from contextlib import suppress
 from itertools import combinations
 
 import numpy as np
+import pandas as pd
 
 from helpers.core.attributes import IDENTIFIER
 from helpers.core.link_columns import UNNAMED, WEIGHTS
@@ -180,8 +181,10 @@ def _contact_signs(sheet: Sheet) -> Verdict:
         return ["contacts"], bool(second & third)
     if not "".join(second | third).isdigit():
         return NO_SIGN
+    if len(table) < len(sheet.table):  # a sample of many nodes would share too few
+        first, second, third = (names_in(sheet.table.iloc[:, place]) for place in range(3))
     as_links, as_contacts = (len(second & other) / len(second | other) for other in (first, third))
-    is_rising = table.iloc[:, 0].str.replace(",", "").astype(float).is_monotonic_increasing
+    is_rising = pd.to_numeric(table.iloc[:, 0], errors="coerce").is_monotonic_increasing
     if is_rising and len(table) >= 50 and as_contacts > max(0.3, 10 * as_links):
         return ["contacts"], True
     return ["contacts"] * (2 * as_contacts >= as_links and (is_rising or as_contacts > 0)), False

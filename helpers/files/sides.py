@@ -9,7 +9,7 @@ import pandas as pd
 from helpers.core.parts import Parts
 from helpers.core.questions import Question, Reading
 from helpers.core.text import listing, plain
-from helpers.files.columns import PERSON, THING, named_ends
+from helpers.files.columns import PERSON, SAMPLE, THING, named_ends
 from helpers.files.sheet import Sheet
 
 SAME_KIND = re.compile(r"friend|follow|contact|peer|parent|child|manager|cit(ed|ing)|ref|other")
@@ -29,15 +29,16 @@ def find_sides(parts: Parts, headings: list[Any], sheet: Sheet) -> Parts:
         return set_sides(parts, words, keys)
     if sheet.options.sides != "auto":
         return parts
-    links = parts.links[(parts.links != "").all(axis=1)]
-    sources, targets = (pd.unique(end) for end in links.T)
-    if set(sources).isdisjoint(targets):
-        pairs = pd.DataFrame(links).drop_duplicates()
+    for n_rows in (SAMPLE, None):  # the first rows mostly settle it
+        sources, targets = (set(end) - {""} for end in parts.links[:n_rows].T)
+        if shared := min(sources & targets, default=""):
+            break
+    else:
+        pairs = pd.DataFrame(parts.links[(parts.links != "").all(axis=1)]).drop_duplicates()
         has_hubs = all(pairs[end][pairs[end].duplicated()].nunique() > 1 for end in pairs)
         return set_sides(parts, words, keys) if has_hubs and len(pairs) >= ENOUGH else parts
     are_ids = words[0] != "left" and all(key.endswith("id") for key in keys)
     if are_ids and not any(map(SAME_KIND.search, words)):
-        shared = next(iter(sorted(set(sources).intersection(targets))))
         raise Question(
             f"In {sheet.name}, are {words[0]} {shared} and {words[1]} {shared} different nodes?",
             [Reading({"sides": True}, "yes, on two sides"), Reading({"sides": None}, "no")],
