@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -46,7 +47,7 @@ def assemble(parts: Parts, nodes: pd.DataFrame, choices: Choices) -> dict[str, A
     is_dense = 4 * attributes.nnz >= attributes.shape[0] * attributes.shape[1]
 
     names = nodes.index.to_numpy()
-    folded = pd.Index([str(name).lower().removesuffix(".0") for name in names], object)
+    folded = pd.Index([_folded(str(name)) for name in names], object)
     if not folded.is_unique:
         alike = names[folded.duplicated(keep=False)]
         said.append(f"Nodes that look alike are kept apart: {listing(alike)}.")
@@ -56,6 +57,10 @@ def assemble(parts: Parts, nodes: pd.DataFrame, choices: Choices) -> dict[str, A
         "node_names": names,
         "notes": (*parts.notes, *said),
     }
+
+
+def _folded(name: str) -> str:
+    return normalize("NFKC", name).lower().removesuffix(".0").removesuffix(".")
 
 
 def _rows(parts: Parts, choices: Choices) -> dict[str, Any]:

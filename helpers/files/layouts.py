@@ -14,7 +14,7 @@ from helpers.files import columns
 from helpers.files.cells import Rows
 from helpers.files.columns import HEADING, NOMINATION, TOTALS, names_in, sample
 from helpers.files.headers import check_widths
-from helpers.files.matrices import find_block, from_matrix, read_values
+from helpers.files.matrices import Block, find_block, from_matrix, read_values
 from helpers.files.sheet import Sheet
 from helpers.files.sides import find_sides
 
@@ -52,7 +52,7 @@ def pairs(sheet: Sheet) -> Parts:
 
 def matrix(sheet: Sheet) -> Parts:
     """A row and a column for each node."""
-    block = find_block(sheet.filled, sheet)
+    block = _block(sheet)
     if not block.is_square and not (block.rows and block.columns):
         raise ValueError(f"{sheet.name} is not square: it is {block.values.shape}.")
     numbers = [str(number) for number in range(len(block.values))]
@@ -60,14 +60,16 @@ def matrix(sheet: Sheet) -> Parts:
     is_aligned = block.is_square and set(rows).isdisjoint(block.columns or [])  # as under V1, V2
     parts = from_matrix(block.values, rows, rows if is_aligned else block.columns or rows)
     parts.is_nameless = rows is numbers
-    return _noted(parts, block.titles)
+    if not is_aligned and (silent := [name for name in block.columns or [] if name not in rows]):
+        parts.notes.append(f"Columns with no row, which are read as nodes: {listing(silent)}.")
+    return _described(parts, block)
 
 
 def two_mode(sheet: Sheet) -> Parts:
     """A matrix of two kinds of node, such as people by clubs."""
-    block = find_block(sheet.filled, sheet)
+    block = _block(sheet)
     parts = from_matrix(block.values, block.rows, block.columns, is_two_mode=True)
-    return _noted(parts, block.titles)
+    return _described(parts, block)
 
 
 def neighbours(sheet: Sheet) -> Parts:
@@ -122,7 +124,9 @@ def keep_ties(parts: Parts, ties: list[Any], sheet: Sheet) -> Parts:
     cells = parts.columns[ties].to_numpy()
     values = cells if cells.dtype.kind == "f" else read_values(cells, sheet)
     if np.isinf(values).any():
-        raise ValueError(f"A tie in {sheet.name} is not a number: {cells[np.isinf(values)][0]!r}.")
+        raise ValueError(
+            f"A tie in {sheet.name} is {cells[np.isinf(values)][0]!r}. Make it a number."
+        )
     values = np.nan_to_num(values).clip(min=0)
     parts.columns = parts.columns.assign(**dict(zip(ties, values.T, strict=True)))
     parts.roles["weight"] = ties
@@ -144,7 +148,8 @@ def tie_columns(sheet: Sheet) -> list[Any]:
             cells = np.array([*cells[:1000], *zeros], object)
         values = read_values(cells, sheet)
         has_none = (values == 0).any() or (not (values > 0).all() and lists_every_pair(sheet))
-        if has_none and np.isfinite(values).any() and not np.isinf(values).any():
+        is_numeric = np.isfinite(values).any() and 3 * np.isinf(values).sum() <= len(values)
+        if has_none and is_numeric:
             found.append(heading)
     named = [h for h in found if TIE.fullmatch(plain(h)) or columns.is_measure(h)]
     return named if named and not lists_every_pair(sheet) else found
@@ -195,7 +200,7 @@ def list_columns(sheet: Sheet) -> list[Any]:
     """A column of names, and one whose cells hold several of those names. Or nothing."""
     table = sample(sheet.table).iloc[:, :30]
     tried = [sheet.ends[:2]] if sheet.options.source is not None else columns.likely_ends(table)
-    for asked, named in tried[:60]:
+    for asked, named in tried[:60] + [pair[::-1] for pair in tried[:1]]:
         people, cells = names_in(table[asked]), names_in(table[named])
         for between in BETWEEN:
             if not re.search(between, "_".join(cells)) or re.search(between, "_".join(people)):
@@ -262,6 +267,8 @@ def _nominations(asked: Any, named: list[Any], sheet: Sheet) -> Parts:
 def _answers(sheet: Sheet, asked: Any, named: list[Any], answers: list[Any]) -> Parts:
     """A survey's links. Its other columns describe those who answered."""
     table = sheet.table.fillna("")
+    if len(table) and plain(table[asked].iloc[-1]) in TOTALS:
+        table, answers = table[:-1], answers[:-1]
     parts = _nominations(table[asked], answers, sheet)
     parts.notes.append(f"Links join {asked!r} to those named in {listing(named)}.")
     if table[asked].is_unique and table[asked].all():
@@ -269,6 +276,23 @@ def _answers(sheet: Sheet, asked: Any, named: list[Any], answers: list[Any]) -> 
     elif others := [heading for heading in table if heading not in (asked, *named)]:
         parts.notes.append(f"Not used, since some people have several rows: {listing(others)}.")
     return find_sides(parts, [asked, re.sub(r"\W*\d+$|s$", "", named[0])], sheet)
+
+
+def _block(sheet: Sheet) -> Block:
+    block = find_block(sheet.filled, sheet)
+    if block.stray:
+        raise ValueError(
+            f"The matrix in {sheet.name} holds {listing(dict.fromkeys(block.stray), 3)}. "
+            "Put a number or a blank there, or give it as unknown=."
+        )
+    return block
+
+
+def _described(parts: Parts, block: Block) -> Parts:
+    if parts.nodes is not None and block.about.shape[1]:
+        about = block.about.set_axis(parts.nodes.index[: len(block.about)])
+        parts.nodes = about.reindex(parts.nodes.index)
+    return _noted(parts, block.titles)
 
 
 def _noted(parts: Parts, titles: Rows) -> Parts:

@@ -27,6 +27,8 @@ class Block:
     columns: list[str] | None
     corner: str | None  # the heading over the rows' names
     titles: Rows  # what stood above it
+    about: pd.DataFrame  # other columns, which describe the rows' nodes
+    stray: list[str]  # cells that are no numbers
 
     @property
     def is_square(self) -> bool:
@@ -65,9 +67,10 @@ def find_block(rows: Rows, sheet: Sheet) -> Block:
     cells = np.array([row + ("",) * (width - len(row)) for row in rows], object, ndmin=2)
     cells = cells[:, (cells != "").any(axis=0)]
     values = read_values(cells, sheet)
-    is_data = ~np.isinf(values[:, 1:]).any(axis=1) & (cells[:, 1:] != "").any(axis=1)
+    n_words, n_filled = np.isinf(values[:, 1:]).sum(axis=1), (cells[:, 1:] != "").sum(axis=1)
+    is_data = 2 * n_words < n_filled
     if not is_data.any():
-        raise ValueError(f"{sheet.name} is not a matrix: no row of it holds only numbers.")
+        raise ValueError(f"{sheet.name} is not a matrix: no row of it holds mostly numbers.")
     start = int(is_data.argmax())
     has_header = sheet.options.header
     if has_header == "auto":
@@ -92,16 +95,20 @@ def find_block(rows: Rows, sheet: Sheet) -> Block:
         names, cells, values = names[:-1], cells[:-1], values[:-1]
     if header and plain(header[-1]) in TOTALS:
         header, cells, values = header[:-1], cells[:, :-1], values[:, :-1]
-    if np.isinf(values).any():
-        odd = listing(dict.fromkeys(cells[np.isinf(values)]), 3)
-        raise ValueError(f"{sheet.name} is not a matrix of numbers: it holds {odd}.")
     for edge in (names or [], header or []):
         if not all(edge) or len(set(edge)) < len(edge):
             odd = listing(pd.Index(edge)[pd.Index(edge).duplicated()], 3) or "a blank"
             raise ValueError(f"Each row and column of {sheet.name} needs its own name, not {odd}.")
-    if names and header and set(map(_without_x, header)) == set(names):
-        header = [_without_x(name) for name in header]
-    return Block(values, names, header, corner or None, titles)
+    about = pd.DataFrame()
+    if names and header:
+        header = _respelled(header, names)
+        is_about = _describes_nodes(header, names, values)
+        about = pd.DataFrame(cells[:, is_about], names, np.array(header)[is_about], dtype=object)
+        header = [heading for heading in header if heading not in about]
+        cells, values = cells[:, ~is_about], values[:, ~is_about]
+    stray = list(cells[np.isinf(values)])
+    values = np.where(np.isinf(values), np.nan, values)
+    return Block(values, names, header, corner or None, titles, about, stray)
 
 
 def from_matrix(values: np.ndarray, rows: Any, columns: Any, is_two_mode: bool = False) -> Parts:
@@ -132,9 +139,23 @@ def two_mode_names(rows: Any, columns: Any, shape: tuple[int, ...]) -> list[list
     ]
 
 
-def _without_x(name: str) -> str:
-    """R writes the column for node 7 as X7."""
-    return re.sub(r"^X(?=\d)", "", name)
+def _respelled(header: list[str], names: list[str]) -> list[str]:
+    """Headings as the rows spell them. R heads the columns for 7 and Ann Lee X7 and Ann.Lee."""
+    spelling = {plain(name): name for name in names}
+    respelled = [spelling.get(plain(re.sub(r"^X(?=\d)", "", h)), h) for h in header]
+    return (
+        respelled if len(set(respelled)) == len(header) and set(names) <= set(respelled) else header
+    )
+
+
+def _describes_nodes(header: list[str], names: list[str], values: np.ndarray) -> np.ndarray:
+    """Which columns are no part of the matrix: words, or numbers such as ages beside a square."""
+    is_node = pd.Index(header).isin(names)
+    is_about = 2 * np.isinf(values).sum(axis=0) >= len(values)
+    if is_node.sum() == len(names):
+        finite = np.where(np.isfinite(values), values, 0)
+        is_about |= finite.max(axis=0) > finite[:, is_node].max()
+    return is_about & ~is_node
 
 
 def _is_binary(values: np.ndarray) -> bool:

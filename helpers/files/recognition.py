@@ -92,6 +92,9 @@ def _matrix_signs(sheet: Sheet) -> Verdict:
         return NO_SIGN
     height, width = block.values.shape
     is_ragged = len({len(row) for row in rows[-height:]}) > 1
+    shares_names = block.rows and block.about.isin(block.rows).any(axis=None)
+    if shares_names or len(block.stray) > max(1, block.values.size // 20):
+        return NO_SIGN
     if height < 2 or width < 2 or (is_ragged and not (block.rows and block.columns)):
         return NO_SIGN
     if block.rows and block.columns:
@@ -132,6 +135,8 @@ def _named_matrix_signs(block: Block, rows: set[str], headings: set[str]) -> Ver
         return ["matrix", "two-mode"], True
     if any(NOMINATION.search(plain(h)) for h in columns.numbered_columns(headings)):
         return ["two-mode"] * (block.is_binary and len(rows) > 3), False
+    if block.about.shape[1]:  # or a table of nodes, or of links with two flags
+        return ["two-mode"] * block.is_binary, False
     is_plain = block.is_binary or (not block.corner and not are_numbers(rows))
     return ["two-mode"] * bool(is_plain or not (block.values > 0).all()), is_plain
 
@@ -257,7 +262,9 @@ def _tie_signs(sheet: Sheet) -> Verdict:
         return ["pairs"] * is_doubtful, False
     if ties and (layouts.lists_every_pair(sheet) or any(are_named)):
         is_signed = any(sheet.table[h].str.startswith("-", na=False).any() for h in ties)
-        has_zero = any(sheet.table[h].str.fullmatch(r"(?i)[0.,]+|no|false").any() for h in ties)
+        has_zero = any(
+            sheet.table[h].str.fullmatch(r"(?i)[0.,]+(e.\d+)?|no|false").any() for h in ties
+        )
         return ["pairs"], has_zero and not is_signed and "rating" not in map(plain, ties)
     # Times that count from 0 are the only zeros in many a log.
     is_first = [(sheet.table[h] == "0").is_monotonic_decreasing for h in ties]

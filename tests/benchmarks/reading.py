@@ -15,7 +15,7 @@ from helpers import read_graph
 
 
 def write_files(folder, n_links):
-    """A link table, an edge list and a node table, with five links a node."""
+    """Link tables, an edge list and a node table, with five links a node."""
     rng = np.random.default_rng(0)
     n_nodes = n_links // 5
     names = np.char.add("s", np.arange(n_nodes).astype(str))
@@ -23,6 +23,9 @@ def write_files(folder, n_links):
     links.to_csv(folder / "links.csv", index=False, header=["source", "target"])
     edges = links.to_csv(index=False, header=False, sep=" ", lineterminator="\n")
     (folder / "edges.txt").write_text("# An edge list\n" + edges, encoding="utf-8")
+    moments = pd.to_datetime(np.sort(rng.integers(10**8, size=n_links)), unit="s")
+    timed = links.assign(weight=rng.integers(1, 9, n_links), time=moments)
+    timed.to_csv(folder / "timed.csv", index=False, header=["source", "target", "weight", "time"])
     nodes = {
         "id": names,
         "age": rng.integers(18, 90, n_nodes),
@@ -49,6 +52,7 @@ READERS = {
         at / "links.csv", nodes=at / "nodes.csv", label="club"
     ),
     "edge list": lambda at: read_graph(at / "edges.txt"),
+    "CSV, weights and dates": lambda at: read_graph(at / "timed.csv"),
 }
 
 if __name__ == "__main__":

@@ -181,6 +181,8 @@ SQUARE = "ego,alter,tie\n" + "".join(
         ("t.csv", ",p,q,r,s\np,0,1,0,1\nq,NA,NA,NA,NA\nr,0,1,0,0\ns,1,0,0,0\n", 4, 3),
         ("t.csv", ",p,q,r,s\np,-,1,0,1\nr,0,1,-,0\ns,1,0,0,-\n", 4, 3),
         ("t.csv", '"","X1","X2","X3"\n"1",0,1,0\n"2",1,0,1\n"3",0,1,0\n', 3, 2),
+        ("t.csv", "id,age,sex,Jo.Li,AL,Su\nJo Li,14,f,0,1,0\nAl,13,m,1,0,1\nSu,14,f,0,1,0\n", 3, 2),
+        ("t.csv", "friends,name\nAl;Su,Jo\nJo,Al\nJo;Al,Su\n", 3, 3),
         ("t.csv", "id;p;q;r\np;0;0,5;0\nq;0,5;0;2\nr;0;2;0\n", 3, 2),
     ],
 )
@@ -240,6 +242,19 @@ def test_a_contact_logs_classes_never_leak_into_another_tables_label(write):
     assert read_graph(log, layout="contacts", label="class").labels.tolist() == [0, 1, 1]
     graph = read_graph(log, layout="contacts", nodes=write("n.txt", "1 a\n2 b\n3 b\n"), label=1)
     assert graph.attributes.shape == (3, 0)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "name,art,golf,yoga\nJo,#REF!,1,0\nAl,0,1,0\nSu,1,0,1\n",
+        ",p,q,r\np,0,1,0\nq,1,0,#REF!\nr,0,1,0\n",
+        SQUARE.replace("1,2,1", "1,2,#REF!"),
+    ],
+)
+def test_one_bad_cell_is_named_and_does_not_change_the_layout(write, text):
+    with pytest.raises(ValueError, match="'#REF!'"):
+        read_graph(write("t.csv", text))
 
 
 def test_matrices_as_data_frames():

@@ -65,7 +65,7 @@ class GraphApp:
         """Have Save write a comparison of methods too, for as long as the form holds its graph."""
         if graph is not self.graph:
             raise ValueError(
-                "This comparison is not of the graph in the form. Run the cells below the form again."
+                "This comparison is of another graph. Run the cells below the form again."
             )
         self._comparison = graph, table, figure
         return _Saving(self._saving)
