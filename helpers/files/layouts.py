@@ -200,7 +200,8 @@ def list_columns(sheet: Sheet) -> list[Any]:
     """A column of names, and one whose cells hold several of those names. Or nothing."""
     table = sample(sheet.table).iloc[:, :30]
     tried = [sheet.ends[:2]] if sheet.options.source is not None else columns.likely_ends(table)
-    for asked, named in tried[:60] + [pair[::-1] for pair in tried[:1]]:
+    turned = [pair[::-1] for pair in tried[:1] if columns.names_nodes(pair[1])]
+    for asked, named in tried[:60] + turned:
         people, cells = names_in(table[asked]), names_in(table[named])
         for between in BETWEEN:
             if not re.search(between, "_".join(cells)) or re.search(between, "_".join(people)):

@@ -98,7 +98,8 @@ def _matrix_signs(sheet: Sheet) -> Verdict:
     if height < 2 or width < 2 or (is_ragged and not (block.rows and block.columns)):
         return NO_SIGN
     if block.rows and block.columns:
-        return _named_matrix_signs(block, set(block.rows), set(block.columns))
+        found, is_settled = _named_matrix_signs(block, set(block.rows), set(block.columns))
+        return found, is_settled and not (is_ragged and are_numbers(block.rows))
     if width == 2 and not block.rows:
         return ["two-mode"] * (block.is_binary and height > 2), False
     if block.rows and are_numbers(block.rows) and width < 4:  # or an edge list of a tree

@@ -1,34 +1,74 @@
-"""A student uploads their own files to the last lesson, and runs the rest of it on them."""
+"""A student takes their own files through the last lesson's app, on and off the easy path."""
+
+import json
 
 from playwright.sync_api import expect
 
-from helpers.core.resources import bundled_folder
+from .driver import PATIENCE, write_notebook
 
-from .driver import PATIENCE, jupyterlab
-
+CELL = "from linklab.lessons.your_own_graph.app import GraphApp\napp = GraphApp()\napp"
+LINKS = "From;To\n" + "".join(f"s{n:03};s{(n + k) % 18:03}\n" for n in range(18) for k in (2, 4))
 CLASSES = ["$x$", "<b>", ""]
-LINKS = "From;To\n" + "".join(
-    f"s{n:03};s{(n + step) % 60:03}\n" for n in range(60) for step in (3, 6)
+NODES = "Id;Club;Born\n" + "".join(
+    f"s{n:03};{CLASSES[n % 2 if n % 5 else 2]};0{1 + n % 9}/02/2010\n" for n in range(18)
 )
-NODES = "Id;Club\n" + "".join(f"s{n:03};{CLASSES[n % 2 if n % 5 else 2]}\n" for n in range(60))
 
 
-def test_upload_pick_and_run():
-    lesson = bundled_folder("notebooks") / "11_your_own_graph.ipynb"
-    with jupyterlab() as lab, lab.open(lesson) as page:
+def upload(app, role, name, text):
+    with app.page.expect_file_chooser() as chooser:
+        app.get_by_role("button", name=f"Upload {role}").click()
+    chooser.value.set_files({"name": name, "mimeType": "text/csv", "buffer": text.encode()})
+
+
+def shows(app, text):
+    expect(app).to_contain_text(text, timeout=PATIENCE)
+
+
+def choose_run_ask_and_save(app):
+    """The whole path, which must work on every version of ipywidgets."""
+    upload(app, "links", "links.csv", ("# " + "-" * 99_999 + "\n") * 110 + LINKS)  # 11 MB
+    shows(app, "uploads/links.csv")
+    upload(app, "nodes", "nodes.csv", NODES)
+    shows(app, "does the day or the month come first")
+    expect(app.get_by_role("button", name="Run")).to_be_disabled()
+    app.get_by_label("Answer").select_option(index=1)
+    shows(app, "dayfirst=True)")
+    app.get_by_label("Predict", exact=True).select_option(label="Club")
+    shows(app, "$x$ (7), <b> (7)")
+    app.get_by_role("button", name="Run").click()
+    for key in ("ArrowRight", "Enter"):
+        app.get_by_role("application").press(key)
+    shows(app, "Why s000 is predicted to be")
+    app.get_by_role("button", name="Save").click()
+    shows(app, "Saved links.csv in links-results")
+
+
+def test_the_app_saves_only_the_graph_that_it_shows(lab):
+    with lab.open(write_notebook(lab.folder / "own.ipynb", CELL)) as page:
         lab.run_all()
-        form = page.locator(".jp-Cell", has=page.locator(".widget-upload"))
-        for place, (name, text) in enumerate({"links.csv": LINKS, "nodes.csv": NODES}.items()):
-            with page.expect_file_chooser() as chooser:
-                form.locator(".widget-upload").nth(place).click()
-            chooser.value.set_files({"name": name, "mimeType": "text/csv", "buffer": text.encode()})
-            expect(form).to_contain_text(f"uploads/{name}", timeout=PATIENCE)
-        form.locator("select").select_option(label="Club")
-        expect(form).to_contain_text("$x$ (24), <b> (24)", timeout=PATIENCE)
+        app = page.locator(".linklab-app")
+        choose_run_ask_and_save(app)
+        for key in "dd":
+            app.get_by_label("Predict", exact=True).press(key)
 
-        page.locator(".cm-line", has_text="graph = picker.graph").click()
-        lab.command("notebook:run-all-below")
-        predictions = page.locator("table.dataframe", has_text="confidence")
-        expect(predictions).to_contain_text("p($x$)", timeout=PATIENCE)
-        expect(page.locator(".linklab").first).to_contain_text("answered: 48", timeout=PATIENCE)
+        upload(app, "links", "bad.csv", 'From;To\ns000;s001;s002;s003\n"\n')
+        shows(app, "Not read")
+        expect(app.get_by_role("button", name="Save")).to_be_disabled()
+        upload(app, "links", "mended.csv", LINKS)
+        shows(app, "does the day or the month come first")
+        app.get_by_label("Answer").select_option(index=1)
+        shows(app, "$x$ (7), <b> (7)")
+
+        lab.command("notebook:clear-all-cell-outputs")
+        page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+        lab.run_all()
+        shows(app, "$x$ (7), <b> (7)")
+        app.get_by_role("button", name="Run").click()
+        app.get_by_label("Folder").fill("links-results")
+        app.get_by_role("button", name="Save").click()
+        shows(app, "already holds results")
+        app.get_by_role("button", name="Replace them").click()
+        shows(app, "Saved mended.csv")
+        record = json.loads((lab.folder / "links-results/record.json").read_bytes())
+        assert record["input"] == {"links": "mended.csv", "nodes": "nodes.csv", "label": "Club"}
         assert lab.faults() == []

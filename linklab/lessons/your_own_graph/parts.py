@@ -3,15 +3,19 @@
 from collections.abc import Callable
 from itertools import count
 from pathlib import Path
+from string import Template
 from typing import Any
 
 import ipywidgets as widgets
 from anywidget import AnyWidget
+from IPython.display import display
 from traitlets import Unicode
 
+from helpers.core.progress import has_reader
 from helpers.core.summary import as_html
 from helpers.files import cells
 
+SPARE = Template(Path(__file__).with_name("spare.html").read_text(encoding="utf-8"))
 UPLOADS = Path("uploads")
 WIDE = {"layout": {"width": "auto", "flex": "1 1 auto"}}
 
@@ -80,6 +84,8 @@ def set_shown(widget: widgets.Widget, is_shown: object) -> None:
 
 def bundle(box: widgets.Box, html: str, text: str) -> tuple[dict[str, Any], dict[str, Any]]:
     """What a notebook is given: the widgets, and a page for a reader with no kernel."""
+    if has_reader():
+        display({"text/html": SPARE.substitute(html=html)}, raw=True)
     view = {"version_major": 2, "version_minor": 0, "model_id": box.model_id}
     data = {"application/vnd.jupyter.widget-view+json": view, "text/html": html, "text/plain": text}
     return data, {}
