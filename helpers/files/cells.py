@@ -7,6 +7,7 @@ import zlib
 from collections import Counter
 from dataclasses import dataclass
 from io import StringIO
+from itertools import islice
 from pathlib import Path
 from typing import IO
 from unicodedata import normalize
@@ -120,13 +121,13 @@ def read_sheets(path: Path) -> dict[str, Rows]:
 
 def find_separator(text: str, name: str) -> str:
     """The character that splits the first lines most evenly; " " stands for any whitespace."""
-    lines = text[:500_000].split("\n", SAMPLE)[:SAMPLE]
-    lines = [line for line in lines if line.strip() and not re.match(r"\s*[#%]+(\s|$)", line)]
+    found = (line[0][:100_000] for line in re.finditer(r".+", text))  # csv refuses longer cells
+    kept = (line for line in found if not re.match(r"\s*+([#%]++(\s|$)|$)", line))
+    lines = list(islice(kept, SAMPLE))
     evenness, ends = {}, {}
     for sep in "\t;|,":
-        cut = (line[:100_000] for line in lines)  # csv refuses longer cells
         try:
-            rows = list(csv.reader(cut, delimiter=sep, skipinitialspace=True))
+            rows = list(csv.reader(lines, delimiter=sep, skipinitialspace=True))
         except csv.Error:
             continue
         body = rows[len(rows) // 2 :]  # below any title

@@ -1,10 +1,13 @@
 """A student takes their own files through the last lesson's app, on and off the easy path."""
 
 import json
+import subprocess
+import sys
 
 from playwright.sync_api import expect
 
-from .driver import PATIENCE, write_notebook
+from .driver import PATIENCE, jupyterlab, write_notebook
+from .test_widgets_7 import PACKAGES
 
 CELL = "from linklab.lessons.your_own_graph.app import GraphApp\napp = GraphApp()\napp"
 LINKS = "From;To\n" + "".join(f"s{n:03};s{(n + k) % 18:03}\n" for n in range(18) for k in (2, 4))
@@ -43,8 +46,8 @@ def choose_run_ask_and_save(app):
     shows(app, "Saved links.csv in links-results")
 
 
-def test_the_app_saves_only_the_graph_that_it_shows(lab):
-    with lab.open(write_notebook(lab.folder / "own.ipynb", CELL)) as page:
+def test_the_app_saves_only_the_graph_that_it_shows():
+    with jupyterlab() as lab, lab.open(write_notebook(lab.folder / "own.ipynb", CELL)) as page:
         lab.run_all()
         app = page.locator(".linklab-app")
         choose_run_ask_and_save(app)
@@ -72,3 +75,14 @@ def test_the_app_saves_only_the_graph_that_it_shows(lab):
         record = json.loads((lab.folder / "links-results/record.json").read_bytes())
         assert record["input"] == {"links": "mended.csv", "nodes": "nodes.csv", "label": "Club"}
         assert lab.faults() == []
+
+
+def test_the_app_under_colabs_widgets(tmp_path):
+    install = [sys.executable, "-m", "pip", "install", "--no-deps", "--no-compile", "--quiet"]
+    subprocess.run([*install, "--target", tmp_path, *PACKAGES], check=True)
+    with jupyterlab(packages=tmp_path) as classic:
+        source = f"import ipywidgets\nassert ipywidgets.__version__ == '7.7.1'\n{CELL}"
+        with classic.open(write_notebook(classic.folder / "own.ipynb", source)) as page:
+            page.evaluate("Jupyter.notebook.execute_all_cells()")
+            choose_run_ask_and_save(page.locator(".linklab-app"))
+            assert classic.faults() == []

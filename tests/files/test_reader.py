@@ -35,6 +35,7 @@ UNTIDY = {
     "padded title": lambda text: "Friends,,\n,,\n" + text,
     "Excel's sep line": lambda text: "sep=;\n" + text.replace(",", ";"),
     "comment": lambda text: "# made on Monday, by hand\n" + text,
+    "a long licence": lambda text: "# one line of it\n" * 300 + text,
     "upper-case header": lambda text: text.split("\n")[0].upper() + text[text.index("\n") :],
     "spaces": lambda text: text.replace(",", " , ").replace("\n", " \n "),
     "quotes and spaces": lambda text: text.replace("Ann,", ' "Ann" ,'),

@@ -68,7 +68,7 @@ class GraphApp:
                 "This comparison is of another graph. Run the cells below the form again."
             )
         self._comparison = graph, table, figure
-        return _Saving(self._saving)
+        return _Saving(self._saving, self.form.upload_links)
 
     def save(self, overwrite: bool = False) -> list[Path]:
         """Press Save. The folder never ends up with files from two graphs."""
@@ -134,18 +134,19 @@ class GraphApp:
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         note = "<p><i>Run this cell for a form that takes your own files.</i></p>"
         text = str(self.graph) if self.form.has_graph else "The form holds no graph yet."
-        return parts.bundle(self.box, note + self.form.status.value, text)
+        return parts.bundle(self.box, self.form.upload_links, note + self.form.status.value, text)
 
 
 class _Saving:
     """The app's Save button, shown a second time."""
 
-    def __init__(self, box: widgets.Box) -> None:
+    def __init__(self, box: widgets.Box, inner: parts.Uploader) -> None:
+        self.inner = inner
         self.box = widgets.VBox([box]).add_class("linklab-app")
 
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         text = "Run this cell for a button that saves the results."
-        return parts.bundle(self.box, f"<p><i>{text}</i></p>", text)
+        return parts.bundle(self.box, self.inner, f"<p><i>{text}</i></p>", text)
 
 
 def _folded(page: str) -> str:

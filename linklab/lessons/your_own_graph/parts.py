@@ -82,10 +82,13 @@ def set_shown(widget: widgets.Widget, is_shown: object) -> None:
     widget.layout.display = None if is_shown else "none"
 
 
-def bundle(box: widgets.Box, html: str, text: str) -> tuple[dict[str, Any], dict[str, Any]]:
+def bundle(
+    box: widgets.Box, inner: AnyWidget, html: str, text: str
+) -> tuple[dict[str, Any], dict[str, Any]]:
     """What a notebook is given: the widgets, and a page for a reader with no kernel."""
     if has_reader():
         display({"text/html": SPARE.substitute(html=html)}, raw=True)
     view = {"version_major": 2, "version_minor": 0, "model_id": box.model_id}
     data = {"application/vnd.jupyter.widget-view+json": view, "text/html": html, "text/plain": text}
-    return data, {}
+    _, for_colab = inner._repr_mimebundle_() or ({}, {})
+    return data, for_colab

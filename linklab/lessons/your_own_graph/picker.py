@@ -95,6 +95,7 @@ class GraphPicker:
                 for question in state["asked"]
                 if role == "nodes" and not any(stale & set(r[0]) for r in question["readings"])
             ]
+        state["label"] = None if self.is_example else state["label"]
         state |= {other: "" for other in ("links", "nodes") if state[other] == EXAMPLE}
         state[role], self._reader = text, None
         self._changed(refusal)
@@ -156,8 +157,8 @@ class GraphPicker:
             return graph
 
     def _make_widgets(self) -> None:
-        def follow(widget: Any, action: Callable[[Any], None]) -> Any:
-            widget.observe(lambda change: self._is_filling or action(change.new), "value")
+        def follow(widget: Any, action: Callable[[Any], Any]) -> Any:
+            widget.observe(lambda change: None if self._is_filling else action(change.new), "value")
             return widget
 
         def file_row(role: str, hint: str) -> tuple[widgets.Text, Uploader]:
@@ -177,7 +178,7 @@ class GraphPicker:
 
         self._follow = follow
         self.links, self.upload_links = file_row("links", "upload a file, or type its name")
-        self.nodes, self.upload_nodes = file_row("nodes", "optional: a table with a row for each")
+        self.nodes, self.upload_nodes = file_row("nodes", "optional: a row for each node")
         self.label = widgets.Dropdown(description="Predict")
         follow(self.label, lambda label: self._choose(label=label))
         self.directed = widgets.Checkbox(description="Links have a direction", indent=False, **WIDE)
@@ -209,13 +210,14 @@ class GraphPicker:
         menu = dict.fromkeys([*headings, *[label] * (label is not None)])
         self.label.options = [NO_LABEL, *((str(heading), heading) for heading in menu)]
         self.label.value = label
-        offers = dict.fromkeys(
-            ["source", "target", "weight", "time"], reader and reader.link_columns
-        )
-        offers |= dict.fromkeys(["sides", "node_id", "attributes"], headings)
+        of_links = reader.link_columns if reader else []
+        offers = dict.fromkeys(["source", "target", "weight", "time"], of_links)
+        offers |= dict.fromkeys(["sides", "node_id", "attributes"], headings) | {
+            "layout": [*LAYOUTS]
+        }
         for name, box in self.options.items():
             box.value = state["options"].get(name, "")
-            box.options = [*map(str, LAYOUTS if name == "layout" else offers.get(name) or [])]
+            box.options = [*map(str, offers.get(name, []))]
         self.menus = [
             self._menu(place, **question) for place, question in enumerate(state["asked"])
         ]
@@ -243,7 +245,7 @@ class GraphPicker:
 
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         box = widgets.VBox([self.box]).add_class("linklab-app")
-        return parts.bundle(box, self.status.value, str(self._outcome))
+        return parts.bundle(box, self.upload_links, self.status.value, str(self._outcome))
 
 
 def _literal(text: str) -> Any:

@@ -1,6 +1,6 @@
 """A result's network, in which a click asks why a node got its label or its best new link."""
 
-from typing import Any
+from typing import cast
 
 import ipywidgets as widgets
 from matplotlib.figure import Figure
@@ -10,6 +10,7 @@ from helpers.core.summary import as_html
 from helpers.explorers import Nodes
 from helpers.explorers.pointer import Pointer
 from helpers.explorers.view import Picture
+from helpers.plots import Network
 from helpers.plots.layouts import sample_nodes
 from helpers.plots.predictions import prediction_figure, surroundings_figure
 from helpers.plots.style import pixels, to_png
@@ -25,7 +26,7 @@ class Why:
     def __init__(self, result: Completion) -> None:
         self.result, self.nodes = result, sample_nodes(result.given)
         self.figure = prediction_figure(result)
-        self.network: Any = targets(self.figure)[0]
+        self.network = cast(Network, targets(self.figure)[0])
         self.network.explain = self._tip
         self.pointer = Pointer(self.figure)
         self.picture = Picture(
@@ -44,7 +45,7 @@ class Why:
     def handle(self, type: str, x: float | None = None, y: float = 0, key: str = "") -> None:
         """Act on an event from the page, at shares x and y of the picture."""
         if x is not None:
-            self.pointer.move(*self.figure.bbox.size * [x, 1 - y])
+            self.pointer.move(x * self.figure.bbox.width, (1 - y) * self.figure.bbox.height)
         self.pointer.press(key)
         self.picture.send(self.pointer.answer())
         if type == "click" and (place := self.pointer.pick(CLICK)) is not None:
