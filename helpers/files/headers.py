@@ -78,6 +78,11 @@ def _is_header(rows: Rows, place: int, known: set[str]) -> bool | None:
     if over_numbers.count(False) >= max(2, len(first[:TOP]) - 1):
         return True
     names = set(first) - {""}
+    if len(below) >= 10 and "".join(first).isdigit() and not names & known:
+        # Some programs open with the numbers of nodes and links, and pandas numbers its columns.
+        are_sizes = first[-1] == str(len(below)) and all(first[-1] not in row for row in below)
+        if are_sizes or (first[:2] == ("0", "1") and all(names.isdisjoint(r[:2]) for r in below)):
+            return None
     if names & known or any(not names.isdisjoint(row) and row != first for row in below):
         return first[0] == ""
     if first[:2] == ("u", "v") or not all(over_numbers):

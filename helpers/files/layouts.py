@@ -123,6 +123,9 @@ def keep_ties(parts: Parts, ties: list[Any], sheet: Sheet) -> Parts:
         raise ValueError(f"No column of {sheet.name} has a 0 for no link. Name it as weight=.")
     cells = parts.columns[ties].to_numpy()
     values = cells if cells.dtype.kind == "f" else read_values(cells, sheet)
+    if sheet.options.absent is not None:  # any other answer is a yes
+        values = np.where(np.isinf(values), 1, values)
+    _check_codes(values, sheet)
     if np.isinf(values).any():
         raise ValueError(
             f"A tie in {sheet.name} is {cells[np.isinf(values)][0]!r}. Make it a number."
@@ -273,10 +276,25 @@ def _answers(sheet: Sheet, asked: Any, named: list[Any], answers: list[Any]) -> 
     parts = _nominations(table[asked], answers, sheet)
     parts.notes.append(f"Links join {asked!r} to those named in {listing(named)}.")
     if table[asked].is_unique and table[asked].all():
-        parts.nodes = table.drop(columns=named).set_index(asked)
+        # Other nominations are links too, and as attributes they would give hidden links away.
+        unused = columns.numbered_columns([h for h in table if h not in (asked, *named)])
+        unused = [heading for heading in unused if NOMINATION.search(plain(heading))]
+        parts.notes += [f"Other nominations are not used: {listing(unused)}."] * bool(unused)
+        parts.nodes = table.drop(columns=named + unused).set_index(asked)
     elif others := [heading for heading in table if heading not in (asked, *named)]:
         parts.notes.append(f"Not used, since some people have several rows: {listing(others)}.")
     return find_sides(parts, [asked, re.sub(r"\W*\d+$|s$", "", named[0])], sheet)
+
+
+def _check_codes(values: np.ndarray, sheet: Sheet) -> None:
+    """Among ties of 0 and 1, surveys often write 9 or 99 for "did not answer"."""
+    codes = set(np.unique(values[values > 1]))
+    if codes and codes <= {9, 99, 999} and (values == 1).any() and sheet.options.absent is None:
+        marks = sorted(map(int, codes))
+        raise Question(
+            f"Among the 0s and 1s of {sheet.name}, is {marks[0]} a gap or a strong link?",
+            [Reading({"absent": marks}, "a gap"), Reading({"absent": []}, "a link")],
+        )
 
 
 def _block(sheet: Sheet) -> Block:
@@ -284,8 +302,9 @@ def _block(sheet: Sheet) -> Block:
     if block.stray:
         raise ValueError(
             f"The matrix in {sheet.name} holds {listing(dict.fromkeys(block.stray), 3)}. "
-            "Put a number or a blank there, or give it as unknown=."
+            "Put a number or a blank there, or give it as absent=."
         )
+    _check_codes(block.values, sheet)
     return block
 
 

@@ -72,6 +72,8 @@ def find_block(rows: Rows, sheet: Sheet) -> Block:
     if not is_data.any():
         raise ValueError(f"{sheet.name} is not a matrix: no row of it holds mostly numbers.")
     start = int(is_data.argmax())
+    if start and list(map(len, rows[start - 1 : start + 1])) == [1, 2]:  # the tip of a triangle
+        start -= bool(NUMERIC.fullmatch(rows[start - 1][0]))
     has_header = sheet.options.header
     if has_header == "auto":
         is_numbered = _heads(cells[start:], values[start:], rows[start])

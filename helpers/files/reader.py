@@ -36,6 +36,7 @@ def read_graph(
     layout: str = "auto",
     unknown: Any = None,
     attributes: Any = None,
+    absent: Any = None,
     source: Column = None,
     target: Any = None,
     node_id: Column = None,
@@ -59,6 +60,7 @@ def read_graph(
 
     The rest settle what a file leaves unclear, and a `Question` says when one is needed.
     layout: "links", "contacts", "pairs", "matrix", "two-mode", "neighbours", "survey" or "lists".
+    absent: what a tie, a matrix or a survey holds for "no link", besides 0 and blanks.
     source, target, node_id: the columns of names. Any column goes by heading or position from 0.
     sheet, node_sheet: which sheets of a workbook, or files of a zip.
     header: whether the link table has one, or the number of rows above it.

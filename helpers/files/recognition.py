@@ -92,6 +92,8 @@ def _matrix_signs(sheet: Sheet) -> Verdict:
         return NO_SIGN
     height, width = block.values.shape
     is_ragged = len({len(row) for row in rows[-height:]}) > 1
+    is_triangle = block.is_square and (np.diff([len(row) for row in rows[-height:]]) == 1).all()
+    is_ragged = is_ragged and not (is_triangle and block.is_hollow)
     shares_names = block.rows and block.about.isin(block.rows).any(axis=None)
     if shares_names or len(block.stray) > max(1, block.values.size // 20):
         return NO_SIGN
@@ -128,7 +130,7 @@ def _named_matrix_signs(block: Block, rows: set[str], headings: set[str]) -> Ver
         return ["matrix"] + ["two-mode"] * (could_be_two and is_counted), True
     if rows & headings:
         if could_be_two or 2 * len(rows & headings) < min(len(rows), len(headings)):
-            return ["two-mode", "matrix"], True
+            return ["two-mode", "matrix"], len(headings) > 4
         return ["matrix"], True
     if len(headings) < 4 and any(map(columns.is_measure, headings)):
         return NO_SIGN
@@ -208,6 +210,15 @@ def _survey_signs(sheet: Sheet) -> Verdict:
     is_run = named == columns.numbered_columns(table.columns)
     if not any(people & names for names in nominees):
         return ["survey"] * (is_run and columns.names_nodes(asked) and plain(asked) != "id"), False
+    rest = [h for h in table if h not in (asked, *named) and NOMINATION.search(plain(h))]
+    if are_nominations and (more := columns.numbered_columns(rest)):
+        raise Question(
+            f"Which columns of {sheet.name} name the links?",
+            [
+                Reading({"layout": "survey", "source": asked, "target": run})
+                for run in (named, more, named + more)
+            ],
+        )
     if are_nominations:  # but "id, friend 1, friend 2" may number the friendships
         is_numbering = len(named) == 2 and plain(asked) in ("", "id", "index")
         return ["survey"], not (
@@ -246,11 +257,29 @@ def _list_signs(sheet: Sheet) -> Verdict:
     ), False
 
 
+def _answer_signs(sheet: Sheet) -> Verdict:
+    """Every pair with one of a few answers, such as Y and N: one of those may mean no link."""
+    rest = sheet.table.drop(columns=sheet.ends).iloc[:, :30]
+    answers = {heading: sorted(names_in(column)) for heading, column in sample(rest).items()}
+    answers = {heading: cells for heading, cells in answers.items() if 2 <= len(cells) <= 3}
+    if not answers or len(rest) < 15 or not layouts.lists_every_pair(sheet):
+        return NO_SIGN
+    readings = [
+        Reading({"layout": "pairs", "weight": heading, "absent": cell}, f"{cell!r} does")
+        for heading, cells in answers.items()
+        for cell in cells
+    ]
+    raise Question(
+        f"{sheet.name} lists every pair. Does one of its answers mean no link?",
+        [*readings[:6], Reading({"layout": "links"}, "no")],
+    )
+
+
 def _tie_signs(sheet: Sheet) -> Verdict:
     weight = sheet.options.weight
     ties = layouts.tie_columns(sheet)
     if not ties:
-        return NO_SIGN
+        return _answer_signs(sheet)
     if weight not in ("auto", None):
         chosen = {layouts.find_column(sheet.table, one, "weight") for one in several(weight)}
         return (["pairs"], True) if chosen & set(ties) else NO_SIGN

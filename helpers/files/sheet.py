@@ -20,6 +20,7 @@ class Options(Choices):
     """All the arguments of `read_graph`, but for the files."""
 
     layout: str = "auto"
+    absent: Any = None
     source: Column = None
     target: Any = None
     node_id: Column = None
@@ -60,7 +61,8 @@ class Sheet:
     @cached_property
     def gaps(self) -> set[str]:
         """What stands for "no answer" in a cell, in lower case."""
-        given = [] if self.options.unknown is None else several(self.options.unknown)
+        told = [marks for marks in (self.options.unknown, self.options.absent) if marks is not None]
+        given = [marker for marks in told for marker in several(marks)]
         return GAPS | {"", "-", "."} | {as_text(marker).lower() for marker in given}
 
     @cached_property

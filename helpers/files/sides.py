@@ -38,12 +38,27 @@ def find_sides(parts: Parts, headings: list[Any], sheet: Sheet) -> Parts:
         has_hubs = all(pairs[end][pairs[end].duplicated()].nunique() > 1 for end in pairs)
         return set_sides(parts, words, keys) if has_hubs and len(pairs) >= ENOUGH else parts
     are_ids = words[0] != "left" and all(key.endswith("id") for key in keys)
-    if are_ids and not any(map(SAME_KIND.search, words)):
+    is_doubtful = are_ids and not any(map(SAME_KIND.search, words))
+    if is_doubtful or (not named_ends(headings) and _are_numbered_apart(parts.links)):
+        first, second = ("source", "target") if words[0] == "left" else words
         raise Question(
-            f"In {sheet.name}, are {words[0]} {shared} and {words[1]} {shared} different nodes?",
+            f"In {sheet.name}, are {first} {shared} and {second} {shared} different nodes?",
             [Reading({"sides": True}, "yes, on two sides"), Reading({"sides": None}, "no")],
         )
     return parts
+
+
+def _are_numbered_apart(links: np.ndarray) -> bool:
+    """Whether the ends' numbers run to different heights, and coincide as often as by chance."""
+    is_loop = links[:, 0] == links[:, 1]
+    if (
+        len(links) < 100
+        or not is_loop.any()
+        or not re.fullmatch(r"(?:\d{1,9} )++", " ".join([*links.flat, ""]))
+    ):
+        return False
+    low, high = sorted(links.astype(np.int64).max(axis=0))
+    return bool(low < 0.8 * high and is_loop.mean() > 0.3 / high)
 
 
 def set_sides(parts: Parts, words: list[str], headings: list[str] | None = None) -> Parts:

@@ -156,6 +156,10 @@ def test_a_random_graph_comes_back_or_is_asked_about(tmp_path_factory, writer, s
     assert (set(nodes), {frozenset(pair) for pair in pairs}) in outcomes(path)
 
 
+ANSWERS = "ego,alter,said\n" + "".join(
+    f"{u},{v},{'NY'[abs(u - v) == 1]}\n" for u, v in permutations(range(5), 2)
+)
+RATINGS = "".join(f"{u + 1} {v + 1} {1 + u * v % 5}\n" for u, v in product(range(10), range(15)))
 SQUARE = "ego,alter,tie\n" + "".join(
     f"{u},{v},{int(abs(u - v) == 1)}\n" for u, v in product(range(1, 5), repeat=2)
 )
@@ -182,6 +186,7 @@ SQUARE = "ego,alter,tie\n" + "".join(
         ("t.csv", ",p,q,r,s\np,-,1,0,1\nr,0,1,-,0\ns,1,0,0,-\n", 4, 3),
         ("t.csv", '"","X1","X2","X3"\n"1",0,1,0\n"2",1,0,1\n"3",0,1,0\n', 3, 2),
         ("t.csv", "id,age,sex,Jo.Li,AL,Su\nJo Li,14,f,0,1,0\nAl,13,m,1,0,1\nSu,14,f,0,1,0\n", 3, 2),
+        ("t.txt", "0\n1 0\n0 1 0\n1 0 0 0\n", 4, 3),
         ("t.csv", "friends,name\nAl;Su,Jo\nJo,Al\nJo;Al,Su\n", 3, 3),
         ("t.csv", "id;p;q;r\np;0;0,5;0\nq;0,5;0;2\nr;0;2;0\n", 3, 2),
     ],
@@ -202,6 +207,15 @@ def test_layouts_that_need_no_question(write, name, text, n_nodes, n_links):
         ("i,j,friend,advice\na,b,1,0\na,c,1,1\nb,c,0,0\n", {"weight": "advice"}, (3, 1)),
         ("name,clubs\nJo,art;golf\nAl,golf\nSu,yoga\n", {"layout": "lists"}, (6, 4)),
         ("id,club\nJo,art\nAl,art\nSu,yoga\n", {"source": "id", "target": "club"}, (5, 3)),
+        (ANSWERS, {"layout": "pairs", "weight": "said", "absent": "N"}, (5, 4)),
+        (SQUARE.replace("4,1,0", "4,1,9"), {"absent": [9]}, (4, 3)),
+        ("11 10\n" + "".join(f"a{k} a{k + 1}\n" for k in range(10)), {"header": True}, (11, 10)),
+        (RATINGS, {"sides": True}, (25, 150)),
+        (
+            "name,friend1,friend2,advisor1,advisor2\nJo,Al,Su,Al,\nAl,Jo,Su,,\nSu,Jo,,Al,\n",
+            {"layout": "survey", "source": "name", "target": ["advisor1", "advisor2"]},
+            (3, 2),
+        ),
         ("drug_id,target_id\n1,1\n1,2\n2,2\n", {"sides": True}, (4, 3)),
     ],
 )

@@ -120,18 +120,19 @@ class AskingExplorer(Explorer):
         "rule": Choice("Mark the picks of", ["the rule", "chance"], "the rule"),
     }
     plugins = {"priority": least_confident}
-    data = Data("cora", classes=8, most_nodes=3000)
+    data = Data(classes=8, most_nodes=3000)
     play = "bought"
     height = 3.9
     n_starts = 8
 
     def build(self, figure: Figure) -> None:
-        self.step = step_matrix(self.graph.adjacency)
+        self.shown = self.graph or load_dataset("cora")
+        self.step = step_matrix(self.shown.adjacency)
         self.campaigns = lru_cache(4)(self._campaigns)
         left, right = figure.subplots(1, 2)
         self.everyone = left.plot([], [], ".", color=GREY, ms=3, alpha=0.5, label="not asked")[0]
         self.asked = left.plot([], [], "o", color=COLOURS[5], ms=4, label="asked")[0]
-        left.set(xscale="log", xlim=(0.7, 1.4 * self.graph.degrees.max()), ylim=(0, 1.03))
+        left.set(xscale="log", xlim=(0.7, 1.4 * self.shown.degrees.max()), ylim=(0, 1.03))
         left.set(xlabel="links", ylabel="confidence at the start", title="Who is asked")
         left.xaxis.set_major_formatter("{x:g}")
         legend_below(left)
@@ -144,8 +145,8 @@ class AskingExplorer(Explorer):
 
     def _beliefs(self, known: np.ndarray) -> np.ndarray:
         """Spread the known labels along the links. A node out of their reach has no leaning."""
-        votes = np.zeros((self.graph.n_nodes, self.graph.n_classes))
-        votes[known, self.graph.labels[known]] = 1
+        votes = np.zeros((self.shown.n_nodes, self.shown.n_classes))
+        votes[known, self.shown.labels[known]] = 1
         votes = smooth(self.step, votes, 0.9) + 1e-7
         return votes / votes.sum(axis=1, keepdims=True)
 
@@ -155,9 +156,9 @@ class AskingExplorer(Explorer):
         accuracies = []
         for _ in self.controls["bought"].options:
             beliefs = self._beliefs(known)
-            accuracies.append(np.mean(likeliest(beliefs[test]) == self.graph.labels[test]))
+            accuracies.append(np.mean(likeliest(beliefs[test]) == self.shown.labels[test]))
             if priority:  # the pool is in a random order, which is all that chance needs
-                wanted = priority(beliefs.max(axis=1).round(5), self.graph.degrees)
+                wanted = priority(beliefs.max(axis=1).round(5), self.shown.degrees)
                 if np.shape(wanted) != order.shape:
                     raise ValueError("priority must return one number for each node.")
                 pool = pool[np.argsort(-np.asarray(wanted, float)[pool], kind="stable")]
@@ -167,19 +168,19 @@ class AskingExplorer(Explorer):
     @property
     def _n_free(self) -> int:
         """How many labels are known at the start."""
-        return min(30, 1 + self.graph.n_nodes // 10)
+        return min(30, 1 + self.shown.n_nodes // 10)
 
     def _campaigns(self, priority: Any, seed: int) -> tuple[np.ndarray, list[np.ndarray]]:
         """Each rule's mean accuracies, and its picks from the first start."""
         rng = np.random.default_rng(seed)
-        orders = [rng.permutation(self.graph.n_nodes) for _ in range(self.n_starts)]
+        orders = [rng.permutation(self.shown.n_nodes) for _ in range(self.n_starts)]
         runs = [[self._campaign(order, rule) for order in orders] for rule in (priority, None)]
         means = np.mean([[accuracies for accuracies, _ in rule] for rule in runs], axis=1)
         return means, [rule[0][1] for rule in runs]
 
     def draw(self, bought: int, rule: str, priority: Any, seed: int) -> dict:
         means, picks = self.campaigns(priority, seed)
-        known, degrees = picks[rule == "chance"], self.graph.degrees
+        known, degrees = picks[rule == "chance"], self.shown.degrees
         start, asked = known[: self._n_free], known[self._n_free :][:bought]
         confidence = self._beliefs(start).max(axis=1)
         # A little sideways scatter keeps nodes with the same number of links apart.
