@@ -112,6 +112,7 @@ def test_any_sequence_of_events_ends_with_the_right_totals(course, monkeypatch, 
             (self.course.out / "marks.csv").write_text(
                 "\n".join(sorted(rows, reverse=descending)), "utf-8"
             )
+            self.run(99)
 
         def teardown(self):
             shutil.rmtree(self.course.folder)
@@ -143,6 +144,17 @@ def test_a_mark_typed_before_a_resubmission_is_for_the_old_work(course, handouts
     course.mark("s001", question, answer="")
     course.grade()
     assert uploaded(course) == [{"why": "9", "own": "6", "total": "1"}[question], "9"]
+
+
+def test_marks_above_the_header_count_and_survive_a_rewrite(course, handouts):
+    course.mark("s001", "why", comment="Good.")
+    path = course.out / "marks.csv"
+    path.write_text("\n".join(sorted(path.read_text("utf-8").splitlines())), "utf-8")
+    assert path.read_text("utf-8").startswith("s001")
+    course.assign("s001", "s002", "s003")  # who needs a new row
+    course.grade()
+    assert uploaded(course) == ["10", "9", "0"]
+    assert [row["comment"] for row in course.table("marks.csv")] == ["Good.", "", ""]
 
 
 def test_a_late_roster_or_a_bad_resubmission_takes_nothing_away(course, handouts):
