@@ -37,6 +37,7 @@ from .labels.plain import PlainDiffusion as PlainDiffusion
 from .labels.vote import NeighbourVote as NeighbourVote
 from .links.alignment import MatrixAlignment as MatrixAlignment
 from .links.ease import EASE as EASE
+from .links.embedding import embed as embed
 from .links.heuristic import LinkHeuristic as LinkHeuristic
 from .links.logistic import LogisticLinkPredictor as LogisticLinkPredictor
 from .links.stacked import StackedLinkPredictor as StackedLinkPredictor

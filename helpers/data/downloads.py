@@ -4,7 +4,7 @@ import csv
 import os
 from pathlib import Path
 
-from helpers.core.progress import is_quiet
+from helpers.core.progress import has_reader, is_quiet, progress
 from helpers.core.resources import bundled_folder
 
 
@@ -34,11 +34,12 @@ def fetch(file: str) -> Path:
     pooch.get_logger().setLevel("WARNING")  # the progress bar says enough
     try:
         if not path.exists() or pooch.file_hash(str(path)) != source["sha256"]:
-            downloader = pooch.HTTPDownloader(progressbar=not is_quiet(), timeout=10)
-            path.parent.mkdir(parents=True, exist_ok=True)
-            pooch.retrieve(
-                source["url"], source["sha256"], path.name, path.parent, None, downloader
+            downloader = pooch.HTTPDownloader(
+                progressbar=not (is_quiet() or has_reader()), timeout=10
             )
+            path.parent.mkdir(parents=True, exist_ok=True)
+            for name in progress([path.name], f"Downloading {file}"):  # a notebook's own bar
+                pooch.retrieve(source["url"], source["sha256"], name, path.parent, None, downloader)
             path.chmod(0o644)  # pooch leaves it private, and a class may share this cache
     except ValueError as error:
         raise DatasetUnavailable(

@@ -78,6 +78,7 @@ def test_each_control_redraws_at_both_ends_and_in_combination(name):
 def test_nodes_keep_still_and_artists_do_not_pile_up(name):
     explorer = EXPLORERS[name]()
     networks = [part for part in vars(explorer).values() if isinstance(part, Network)]
+    networks = [n for n in networks if n is not getattr(explorer, "embedded", None)]  # it must move
     for key, control in explorer.controls.items():
         if isinstance(control.value, str):  # a menu may choose another graph
             continue

@@ -1,0 +1,1 @@
+"""All that the lesson 14_recommending.ipynb needs."""

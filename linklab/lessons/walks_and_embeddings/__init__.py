@@ -1,0 +1,1 @@
+"""All that the lesson 12_walks_and_embeddings.ipynb needs."""
