@@ -49,23 +49,26 @@ def recognise(sheet: Sheet) -> str:
         signs = [_matrix_signs, _neighbour_signs, _contact_signs, _survey_signs, *signs]
         signs.insert(-2, _node_table_signs)
     possible: list[str] = []
+    ends: list[Reading] = []
     is_settled = False
     for sign in signs:
         try:
             found, is_settled = sign(sheet)
-        except ValueError:
+        except ValueError as error:
             if not possible:
                 raise
+            if isinstance(error, Question) and error.arguments == ["source", "target"]:
+                ends = error.readings  # with these given, the signs of ties and lists will tell
             break
         is_last, is_settled = is_settled, is_settled and not possible
         possible += found
         if is_last:
             break
-    possible = list(dict.fromkeys(possible + ["links"] * (not is_settled)))
-    if len(possible) > 1:
+    possible = list(dict.fromkeys(possible + ["links"] * (not is_settled and not ends)))
+    if len(possible) > 1 or ends:
         raise Question(
             f"What is the layout of {sheet.name}?",
-            [Reading({"layout": layout}, meaning(layout)) for layout in possible],
+            [Reading({"layout": layout}, meaning(layout)) for layout in possible] + ends,
         )
     return possible[0]
 
