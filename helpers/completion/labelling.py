@@ -192,7 +192,8 @@ class Labelling:
         for name, credit in credits.items():
             expected = validation.forecast(credit, n_unknown or self.graph.n_nodes)
             shift = (self.unlikeness - 0.5) * credit.std()
-            lost = max(stranded, 0) * (expected["score"] - 1 / self.graph.n_classes)
+            lost = max(stranded, 0) * max(expected["score"] - 1 / self.graph.n_classes, 0)
+            expected["score"] -= lost  # on an island, count on no more than a guess
             self.rows += [{"method": name} | validation.widened(expected, shift + lost, shift)]
         del self.rows[0]
         numbers = np.arange(self.graph.n_classes)
