@@ -15,13 +15,26 @@ from numpy.random import Generator, default_rng
 
 from helpers.explorers.plugins import is_blank
 from linklab.exercises import values
-from linklab.exercises.feedback import Feedback, diagnose, table
+from linklab.exercises.feedback import Feedback, contrast, diagnose, table
 from linklab.exercises.source import as_pasted
 
 Function = Callable[..., Any]
 Inputs = tuple[Any, ...]
 
 SIZES = [size for size in (2, 3, 4, 5, 6, 8, 11, 15) for _ in range(10)]  # of the random inputs
+
+
+class Rationed(Generator):
+    """A generator that gives out, so that a loop which draws for ever ends in an error."""
+
+    def __init__(self, rng: Generator, n_draws: int) -> None:
+        super().__init__(rng.bit_generator)
+        self._draws = iter(range(n_draws))
+
+    def __getattribute__(self, name: str) -> Any:
+        if name[0] != "_" and next(self._draws, None) is None:
+            raise RuntimeError("The function keeps on drawing random numbers.")
+        return super().__getattribute__(name)
 
 
 @dataclass(frozen=True)
@@ -31,6 +44,10 @@ class Outcome:
     result: Any  # or the error
     facts: Any  # what is compared: the result, or what `observe` saw in it
     altered: list[str]  # the arguments that the call changed
+
+    def matches(self, other: "Outcome") -> bool:
+        """Whether two calls did the same."""
+        return values.same(self.facts, other.facts) and self.altered == other.altered
 
 
 @dataclass
@@ -61,7 +78,10 @@ class Exercise:
         display(Markdown(f"```python\n{self.source}```"))
 
     def mistake(self, message: str) -> Callable[[Function], None]:
-        """Decorate a wrong answer. A function that behaves just like it gets this message."""
+        """Decorate a wrong answer. A function that behaves just like it gets this message.
+
+        Give one message to several, if they are ways to make the same mistake.
+        """
         return lambda function: self.mistakes.append((function, message))
 
     @cached_property
@@ -112,7 +132,10 @@ class Exercise:
             return [self._call(function, inputs) for inputs in self.inputs]
 
     def _call(self, function: Function, inputs: Inputs) -> Outcome:
-        arguments = deepcopy(inputs)
+        arguments = [
+            Rationed(x, 2000 + 20 * values.size(inputs)) if isinstance(x, Generator) else x
+            for x in deepcopy(inputs)
+        ]
         with warnings.catch_warnings(action="ignore"):
             try:
                 result = facts = function(*arguments)
@@ -158,6 +181,9 @@ class Exercise:
             name = got.altered[0]
             message = f"Your function changed `{name}`, which its caller still needs. Use a copy."
         message = message or diagnose(function, got.result, wanted.result)
+        if not message:
+            where = contrast(got.facts, wanted.facts)
+            message = f"Your result is not the one expected. {where}".strip()
         rows = [*zip(self._parameters, self.inputs[case], strict=True)]
         shows_facts = isinstance(wanted.facts, dict) and isinstance(got.facts, dict)
         rows += [("expected", wanted.facts if shows_facts else wanted.result)]
@@ -168,11 +194,11 @@ class Exercise:
     def _usual_mistake(self, outcomes: list[Outcome]) -> str:
         # Two ways to make one mistake toss different coins, which shows on small random inputs.
         count = len(list(self.cases())) if self._takes_chances else len(outcomes)
-        for wrong, message in self.mistakes:
-            theirs = (self._call(wrong, inputs) for inputs in self.inputs[:count])
+        for message in dict.fromkeys(message for _, message in self.mistakes):
+            ways = [wrong for wrong, its_message in self.mistakes if its_message == message]
             if all(
-                values.same(mine.facts, other.facts) and mine.altered == other.altered
-                for mine, other in zip(outcomes, theirs, strict=False)
+                any(mine.matches(self._call(wrong, inputs)) for wrong in ways)
+                for mine, inputs in zip(outcomes, self.inputs[:count], strict=False)
             ):
                 return message
         return ""

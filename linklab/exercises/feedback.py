@@ -19,6 +19,17 @@ LOOKS = {
     "blank": ("✎ Your turn.", "#98A1AB"),
     "hint": ("Hint", "#56B4E9"),
 }
+MASKS = "`&`, `|` and `~` do not take floats such as 1.0. Make a mask first, with `> 0`."
+POWER = "`^` is not a power, which is `**`. It is “exclusive or”, and does not take floats."
+ADVICE = {  # for errors that say little to a beginner, by some of their words
+    "'bitwise_and' not supported": MASKS,
+    "'bitwise_or' not supported": MASKS,
+    "'invert' not supported": MASKS,
+    "'bitwise_xor' not supported": POWER,
+    "operand type(s) for ^": POWER,
+    "keeps on drawing": "The loop never ends. Can it reach every value that it needs?",
+    "Cannot cast ufunc": "An array of integers cannot take fractions in place. Make a new array.",
+}
 
 
 @dataclass(frozen=True, repr=False)
@@ -45,15 +56,41 @@ class Feedback:
 
 
 def diagnose(function: Callable[..., Any], got: Any, wanted: Any) -> str:
-    """What can be said of a wrong result that no usual mistake explains."""
+    """What is wrong with an error, or with a result of the wrong form, or else nothing."""
     if isinstance(got, Exception):
         file = getattr(getattr(function, "__code__", None), "co_filename", None)
         own = [frame for frame in traceback.extract_tb(got.__traceback__) if frame.filename == file]
         where = f" at `{own[-1].line}`" if own and own[-1].line else ""
-        return f"Your function raised {type(got).__name__}{where}."
+        advice = next((text for sign, text in ADVICE.items() if sign in str(got)), "")
+        return f"Your function raised {type(got).__name__}{where}. {advice}".strip()
     if got is None:
         return "Your function returned nothing. Does it end with `return`?"
-    return values.misshapen(got, wanted) or "Your result is not the one expected."
+    return values.misshapen(got, wanted)
+
+
+def contrast(got: Any, wanted: Any) -> str:
+    """Where to look, in two results of the same form that disagree."""
+    if isinstance(got, dict) and isinstance(wanted, dict):
+        names = [f"“{name}”" for name in wanted if not values.same(got.get(name), wanted[name])]
+        return f"Compare {' and '.join(names)} below." if names else ""
+    if isinstance(got, set) and isinstance(wanted, list):
+        return "It is a set, which has no order. Return a list."
+    try:
+        mine, right = (np.asarray(values.plain(x), dtype=float) for x in (got, wanted))
+    except (TypeError, ValueError):
+        return ""
+    if mine.shape != right.shape:
+        return ""
+    if not np.isfinite(mine).all():
+        return "It holds `nan` or `inf`. Did you divide by zero, or take the mean of nothing?"
+    if values.same(mine, 100 * right):
+        return "It is a percentage. Give a share, from 0 to 1."
+    if any(values.same(mine, right.round(digits)) for digits in (2, 3, 4, 5)):
+        return "It has been rounded. Return every digit."
+    if not right.ndim:
+        return ""
+    worst = np.unravel_index(np.argmax(abs(mine - right)), right.shape)
+    return f"At `{list(map(int, worst))}` it has {mine[worst]:g}, in place of {right[worst]:g}."
 
 
 def table(rows: list[tuple[str, Any]]) -> str:

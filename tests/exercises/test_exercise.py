@@ -41,6 +41,11 @@ def test_accepts_any_form_of_the_right_answer(double, answer):
     ("answer", "message"),
     [
         (lambda x: x, "not the one expected"),
+        (lambda x: x, "At `[0, 1]` it has 2, in place of 4."),
+        (lambda x: 2 * x * x / x, "holds `nan`"),
+        (lambda x: 200 * x, "percentage"),
+        (lambda x: x / 2 & 1, "Make a mask first"),
+        (lambda x: (x / 2) ^ 2, "not a power"),
         (in_place, "changed `values`"),
         (lambda x: x.sum(), "is a single value, but it should have shape (1, 2)"),
         (lambda x: np.vstack([x, 1]), "raised ValueError at `(lambda x: np.vstack"),

@@ -85,6 +85,13 @@ def _(adjacency: np.ndarray, votes: np.ndarray, known: np.ndarray) -> np.ndarray
     return np.where(known, votes, adjacency @ votes / np.maximum(adjacency.sum(axis=1), 1))
 
 
+@vote_sweep.mistake("Later nodes saw new votes. Read from the old array, and write to a copy.")
+def _(adjacency: np.ndarray, votes: np.ndarray, known: np.ndarray) -> np.ndarray:
+    for node in np.flatnonzero(~known):
+        votes = vote_sweep.answer(adjacency, votes, np.arange(len(votes)) != node)
+    return votes
+
+
 @exercise(
     cases=lambda: [(0.8, 3), (0.7, 1), (0.6, 5), (0.3, 7), (0.5, 9)],
     draw=inputs.majority_right,
@@ -156,3 +163,12 @@ def _(predict: Callable, labels: np.ndarray, folds: list) -> float:
 def _(predict: Callable, labels: np.ndarray, folds: list) -> float:
     scores = [cross_validate.answer(predict, labels, [fold]) for fold in folds]
     return float(np.average(scores, weights=[len(fold) for fold in folds]))
+
+
+@cross_validate.mistake("Earlier folds stay hidden. Make a fresh copy for each fold.")
+def _(predict: Callable, labels: np.ndarray, folds: list) -> float:
+    fewer, scores = labels.copy(), []
+    for fold in folds:
+        fewer[fold] = -1
+        scores.append(np.mean(predict(fewer)[fold] == labels[fold]))
+    return float(np.mean(scores))

@@ -1,5 +1,8 @@
 """Exercises for the lesson that goes beyond the papers."""
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 
 from linklab.exercises.base import exercise
@@ -30,6 +33,11 @@ def _(adjacency: np.ndarray) -> np.ndarray:
 @step_matrix.mistake("The square root is missing, so values would fade with every step.")
 def _(adjacency: np.ndarray) -> np.ndarray:
     return adjacency / np.outer(adjacency.sum(axis=1), adjacency.sum(axis=1))
+
+
+@step_matrix.mistake("`degrees * degrees` pairs each node with itself. Use `np.outer`.")
+def _(adjacency: np.ndarray) -> np.ndarray:
+    return adjacency / adjacency.sum(axis=1)
 
 
 def _terms(step: np.ndarray, values: np.ndarray, s: float) -> list[np.ndarray]:
@@ -71,6 +79,11 @@ def _(step: np.ndarray, values: np.ndarray, s: float) -> np.ndarray:
     return np.sum(_terms(step, values, s)[:10], axis=0) / np.sum(abs(s) ** np.arange(10))
 
 
+@smooth.mistake("`step**k` works entry by entry. Take k steps with `@`, one at a time.")
+def _(step: np.ndarray, values: np.ndarray, s: float) -> np.ndarray:
+    return sum((s * step) ** k for k in range(11)) @ values / np.sum(abs(s) ** np.arange(11))
+
+
 def _f1(cut: float, scores: np.ndarray, is_link: np.ndarray) -> float:
     is_called = scores >= cut
     return 2 * is_link[is_called].sum() / (is_called.sum() + is_link.sum())
@@ -105,6 +118,11 @@ def _(scores: np.ndarray, is_link: np.ndarray) -> float:
     return scores[is_link].min()
 
 
-@best_cut.mistake("That cut has the best accuracy, which the many non-links decide. Use F1.")
-def _(scores: np.ndarray, is_link: np.ndarray) -> float:
-    return max(np.sort(scores)[::-1], key=lambda cut: np.mean((scores >= cut) == is_link))
+def _most_accurate(order: Callable, scores: np.ndarray, is_link: np.ndarray) -> float:
+    return max(order(scores), key=lambda cut: np.mean((scores >= cut) == is_link))
+
+
+for _order in (list, sorted, partial(sorted, reverse=True)):  # each breaks a tie its own way
+    best_cut.mistake("That cut has the best accuracy, which the many non-links decide. Use F1.")(
+        partial(_most_accurate, _order)
+    )

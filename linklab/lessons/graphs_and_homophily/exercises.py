@@ -33,12 +33,21 @@ def adjacency_matrix(links: np.ndarray, n_nodes: int) -> np.ndarray:
 
 @adjacency_matrix.mistake("Each link appears only once. If i is linked to j, so is j to i.")
 def _(links: np.ndarray, n_nodes: int) -> np.ndarray:
-    return np.triu(adjacency_matrix.answer(links, n_nodes))
+    matrix = np.zeros((n_nodes, n_nodes))
+    matrix[links[:, 0], links[:, 1]] = 1
+    return matrix
 
 
 @adjacency_matrix.mistake("A node without links has gone missing. Take the size from `n_nodes`.")
 def _(links: np.ndarray, n_nodes: int) -> np.ndarray:
     return adjacency_matrix.answer(links, links.max() + 1)
+
+
+@adjacency_matrix.mistake("`matrix[links]` picks whole rows. Give rows and columns apart.")
+def _(links: np.ndarray, n_nodes: int) -> np.ndarray:
+    matrix = np.zeros((n_nodes, n_nodes))
+    matrix[links] = 1
+    return matrix
 
 
 @exercise(

@@ -44,6 +44,12 @@ def _(link_scores: Array, non_link_scores: Array) -> float:
     return auc.answer(non_link_scores, link_scores)
 
 
+@auc.mistake("Each link plays just one non-link. It must play them all.")
+def _(link_scores: Array, non_link_scores: Array) -> float:
+    n = min(len(link_scores), len(non_link_scores))
+    return np.mean(np.sign(link_scores[:n] - non_link_scores[:n]) + 1) / 2
+
+
 def _sampling_cases() -> list[tuple[Any, ...]]:
     paths = [
         (np.eye(n, k=1) + np.eye(n, k=-1), size)
@@ -52,15 +58,25 @@ def _sampling_cases() -> list[tuple[Any, ...]]:
     return [(adjacency, size, np.random.default_rng(0)) for adjacency, size in paths]
 
 
+def _is_uneven(u: Array, v: Array, adjacency: Array) -> bool:
+    """Whether some node, or the later half of the nodes, has too many pairs or too few."""
+
+    def counts(first: Array, second: Array) -> Array:
+        by_node = np.bincount([*first, *second], minlength=len(adjacency))
+        return np.append(by_node, np.sum(first >= len(adjacency) // 2))
+
+    free, n_drawn = np.nonzero(np.triu(adjacency == 0, k=1)), counts(u, v)
+    # In an even draw, a count leaves this range once in a million tries.
+    low, high = hypergeom.interval(1 - 1e-6, len(free[0]), counts(*free), len(u))
+    return bool(np.any((n_drawn < low) | (n_drawn > high)))
+
+
 def _faults(pairs: Any, adjacency: Array, size: int, rng: Any) -> dict[str, bool]:
-    u, v = np.sort(pairs, axis=1).T
-    free = np.triu(adjacency == 0, k=1)
-    # In an even draw, a node's count leaves this range once in a million tries.
-    n_free, n_own = free.sum(), (free | free.T).sum(axis=1)
-    low, high = hypergeom.interval(1 - 1e-6, n_free, np.maximum(n_own, 1), size)
-    n_drawn = np.bincount([*u, *v], minlength=len(free))
+    ordered = np.sort(pairs, axis=1)
+    u, v = ordered.astype(int).T
     return {
-        "favours some nodes": bool(size > 100 and ((n_drawn < low) | (n_drawn > high)).any()),
+        "holds integers": ordered.dtype.kind in "iu",
+        "favours some nodes": size > 100 and _is_uneven(u, v, adjacency),
         "holds a link": bool(adjacency[u, v].any()),
         "holds a self-loop": bool((u == v).any()),
         "holds a repeat": len(set(zip(u, v, strict=True))) < len(u),
@@ -96,6 +112,16 @@ def _(adjacency: Array, size: int, rng: np.random.Generator) -> Array:
     return sample_non_links.answer(0 * adjacency, size, rng)
 
 
+@sample_non_links.mistake("Some pairs are likelier than others. Give them all the same chance.")
+def _(adjacency: Array, size: int, rng: np.random.Generator) -> Array:
+    return rng.permutation(np.argwhere(np.triu(adjacency == 0, k=1))[:size])
+
+
+@sample_non_links.mistake("Node numbers must be integers, to index with. Use `dtype=int`.")
+def _(adjacency: Array, size: int, rng: np.random.Generator) -> Array:
+    return sample_non_links.answer(adjacency, size, rng).astype(float)
+
+
 @exercise(
     cases=lambda: [(0.9, 0.1, 100, 100), (0.9, 0.1, 100, 100_000), (0.5, 0.002, 40, 5_000)],
     draw=inputs.expected_precision,
@@ -124,6 +150,7 @@ def _(recall: float, alarm_rate: float, n_links: int, n_non_links: int) -> float
         (np.array([[0, 1], [1, 2]]), np.array([[1, 2], [0, 2]])),
         (np.array([[0, 1], [3, 2], [2, 4]]), np.array([[1, 0], [2, 3], [2, 4], [0, 4]])),
         (np.array([[0, 1], [2, 3]]), np.array([[0, 3], [1, 2]])),
+        (np.array([[0, 1]]), np.array([[0, 1], [1, 0]])),
     ],
     draw=inputs.count_leaks,
     hints=[
@@ -138,9 +165,22 @@ def count_leaks(train_links: Array, test_pairs: Array) -> int:
 
 @count_leaks.mistake("You missed the links that are written the other way round: (1, 0) is (0, 1).")
 def _(train_links: Array, test_pairs: Array) -> int:
-    return len(set(map(tuple, train_links)) & set(map(tuple, test_pairs)))
+    seen = set(map(tuple, train_links))
+    return sum(tuple(pair) in seen for pair in test_pairs)
 
 
-@count_leaks.mistake("`pair in array` is true if just one number matches. Compare whole pairs.")
+_in_array = count_leaks.mistake(
+    "`pair in array` is true if just one number matches. Compare whole pairs."
+)
+_in_array(lambda train, test: sum(pair in train for pair in test))
+_in_array(lambda train, test: sum(pair in train or pair[::-1] in train for pair in test))
+
+
+@count_leaks.mistake("A pair that the test lists twice leaks twice. Count its rows.")
 def _(train_links: Array, test_pairs: Array) -> int:
-    return sum(pair in train_links for pair in test_pairs)
+    return len(set(map(frozenset, train_links)) & set(map(frozenset, test_pairs)))
+
+
+@count_leaks.mistake("Count a test pair once, however often the training links list it.")
+def _(train_links: Array, test_pairs: Array) -> int:
+    return sum(count_leaks.answer([link], test_pairs) for link in train_links)

@@ -125,6 +125,21 @@ def _joins_late(classify: Step, predict_links: Step, known: np.ndarray, rounds: 
     return labels, links | known
 
 
+@alternate.mistake("Round 1 must start from the known links, and not from none.")
+def _(classify: Step, predict_links: Step, known: np.ndarray, rounds: int) -> tuple:
+    links = np.zeros_like(known)
+    for _ in range(rounds):
+        labels = classify(links)
+        links = known | predict_links(labels)
+    return labels, links
+
+
+@alternate.mistake("You classify once too often. Return the labels of the last round.")
+def _(classify: Step, predict_links: Step, known: np.ndarray, rounds: int) -> tuple:
+    _, links = alternate.answer(classify, predict_links, known, rounds)
+    return classify(links), links
+
+
 def _beliefs() -> Iterator[tuple[np.ndarray]]:
     yield (np.array([[1.0, 0.0], [0.5, 0.5], [0.1, 0.9]]),)
     for n_classes in (2, 3, 5):
@@ -139,7 +154,7 @@ def _beliefs() -> Iterator[tuple[np.ndarray]]:
         "`beliefs @ beliefs.T` holds every pair's chance `p` of agreeing.",
         "The feature is +1 with chance `p`, and -1 with chance `1 - p`. What is its mean?",
     ],
-    observe=lambda result, beliefs: np.asarray(result)[~np.eye(len(beliefs), dtype=bool)],
+    observe=lambda result, beliefs: np.where(np.eye(len(beliefs)), 0, result),
 )
 def soft_same_label(beliefs: np.ndarray) -> np.ndarray:
     return 2 * beliefs @ beliefs.T - 1

@@ -86,6 +86,10 @@ def _add_shared_mistakes(sweep: Any) -> None:
     def _(adjacency: Array, evidence: Array, *others: Any) -> Array:
         return sweep.answer(adjacency, evidence + 1e-9, *others)
 
+    @sweep.mistake("Your labels are 0 and 1, like False and True. Here they must be -1 and 1.")
+    def _(adjacency: Array, evidence: Array, labels: Array, known: Array, trust: float) -> Array:
+        return np.where(known, labels, sweep.answer(adjacency, evidence, labels, known, trust) > 0)
+
 
 _add_shared_mistakes(sweep_in_turn)
 _add_shared_mistakes(sweep_together)
@@ -130,6 +134,11 @@ def _(attributes: Array, adjacency: Array, labels: Array, n_classes: int) -> Arr
     return relational_features.answer(attributes, adjacency, labels, labels.max() + 1)
 
 
+@relational_features.mistake("The attributes come first, and then the counts.")
+def _(attributes: Array, adjacency: Array, labels: Array, n_classes: int) -> Array:
+    return np.hstack([adjacency @ np.eye(n_classes)[labels], attributes])
+
+
 @exercise(
     cases=lambda: [
         (history,)
@@ -137,6 +146,8 @@ def _(attributes: Array, adjacency: Array, labels: Array, n_classes: int) -> Arr
             [(1, -1), (1, 1), (1, 1)],
             [(1, -1), (-1, 1), (1, -1)],
             [(1, -1), (1, 1)],
+            [(1, 1), (1, 1), (1, 1)],
+            [(1, 1), (1, -1), (1, 1), (-1, -1)],
             [(1, 1), (1, -1), (-1, -1), (-1, 1), (1, -1)],
         ]
     ],
@@ -165,3 +176,9 @@ def _(history: list[tuple[int, ...]]) -> str:
 @stop_reason.mistake("A cycle can be longer than two sweeps. Look through all the earlier states.")
 def _(history: list[tuple[int, ...]]) -> str:
     return stop_reason.answer(history[-3:])
+
+
+@stop_reason.mistake("Only the newest labelling matters. Did that one come before?")
+def _(history: list[tuple[int, ...]]) -> str:
+    reason = stop_reason.answer(history)
+    return reason.replace("carry on", "oscillating") if len(set(history)) < len(history) else reason

@@ -21,7 +21,7 @@ def relational_features(rng: Generator, size: int) -> tuple:
 
 
 def stop_reason(rng: Generator, size: int) -> tuple:
-    """Any state may come again, or none. Only the newest can be a repeat, as in a real run."""
+    """The newest state may repeat any earlier one, or none."""
     codes = rng.choice(32, size, replace=False)
     codes[-1] = rng.choice([codes[-1], codes[-2], codes[0], rng.choice(codes)])
     return ([tuple(1 if code >> node & 1 else -1 for node in range(5)) for code in codes],)

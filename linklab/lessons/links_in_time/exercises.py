@@ -1,5 +1,7 @@
 """Exercises for the lesson on links in time."""
 
+from functools import partial
+
 import numpy as np
 
 from linklab.exercises.base import exercise
@@ -21,9 +23,14 @@ def past_rows(times: Array, n_rows: int) -> Array:
     return times <= last
 
 
-@past_rows.mistake("That cuts through an instant. Rows at the same time must stay together.")
-def _(times: Array, n_rows: int) -> Array:
-    return np.argsort(np.argsort(times, kind="stable")) < n_rows
+def _first_rows(times: Array, n_rows: int, *, stable: bool) -> Array:
+    return np.argsort(np.argsort(times, kind="stable" if stable else None)) < n_rows
+
+
+for _stable in (True, False):
+    past_rows.mistake("That cuts through an instant. Rows at the same time must stay together.")(
+        partial(_first_rows, stable=_stable)
+    )
 
 
 @past_rows.mistake("The rows are not always in order of time. Sort the times first.")
@@ -34,6 +41,11 @@ def _(times: Array, n_rows: int) -> Array:
 @past_rows.mistake("You left out the last instant, so there are too few rows. Use `<=`.")
 def _(times: Array, n_rows: int) -> Array:
     return times < np.sort(times)[n_rows - 1]
+
+
+@past_rows.mistake("Those are row numbers. A mask has a True or a False for every row.")
+def _(times: Array, n_rows: int) -> Array:
+    return np.flatnonzero(past_rows.answer(times, n_rows))
 
 
 @exercise(
@@ -129,3 +141,8 @@ def _(weights: Array, labels: Array, n_classes: int, power: float) -> Array:
 @weighted_votes.mistake("Hidden nodes vote for the last class, which is what the index -1 means.")
 def _(weights: Array, labels: Array, n_classes: int, power: float) -> Array:
     return weighted_votes.answer(weights, labels % n_classes, n_classes, power)
+
+
+@weighted_votes.mistake("Raise each weight to the power before you add them up.")
+def _(weights: Array, labels: Array, n_classes: int, power: float) -> Array:
+    return weighted_votes.answer(weights, labels, n_classes, 1) ** power

@@ -142,3 +142,9 @@ def _deviation(scores: np.ndarray, *known: np.ndarray) -> np.ndarray:
 @call_links.mistake("Your answers are the wrong way round. A link is where g1 is the higher.")
 def _reversed(scores: np.ndarray, links: np.ndarray, others: np.ndarray) -> np.ndarray:
     return call_links.answer(scores, others, links)
+
+
+@call_links.mistake("You take the log of σ. The formula has the log of the variance, σ².")
+def _(scores: np.ndarray, *known: np.ndarray) -> np.ndarray:
+    g1, g0 = (-np.log(k.std()) - (scores - k.mean()) ** 2 / k.var() for k in known)
+    return g1 > g0

@@ -107,3 +107,13 @@ def _(scores: Array, seen: Array, held_out: Array, k: int) -> float:
 @mean_recall.mistake("A viewer with nothing held out has no recall, not a recall of 0. Skip them.")
 def _(scores: Array, seen: Array, held_out: Array, k: int) -> float:
     return mean_recall.answer(scores, seen, held_out, k) * held_out.any(axis=1).mean()
+
+
+@mean_recall.mistake("A seen film's 0 still beats a negative score. Give it `-np.inf`.")
+def _(scores: Array, seen: Array, held_out: Array, k: int) -> float:
+    return mean_recall.answer(scores * (1 - seen), 0 * seen, held_out, k)
+
+
+@mean_recall.mistake("`argsort` puts the lowest scores first, and the best are the highest.")
+def _(scores: Array, seen: Array, held_out: Array, k: int) -> float:
+    return mean_recall.answer(np.where(seen, np.inf, -scores), 0 * seen, held_out, k)

@@ -35,6 +35,11 @@ def _(ours: np.ndarray, published: np.ndarray) -> float:
     return np.abs(ours - published).sum()
 
 
+@table_error.mistake("You took `abs` after the mean, when the errors had already cancelled.")
+def _(ours: np.ndarray, published: np.ndarray) -> float:
+    return abs(np.mean(ours - published))
+
+
 @exercise(
     cases=_pairs_of_scores,
     draw=inputs.paired_margin,
@@ -69,6 +74,11 @@ def _(first: np.ndarray, second: np.ndarray) -> float:
 @paired_margin.mistake("1.96 is right only for many runs. With few, take t from `stats.t.ppf`.")
 def _(first: np.ndarray, second: np.ndarray) -> float:
     return 1.96 * stats.sem(first - second)
+
+
+@paired_margin.mistake("A 95% interval leaves 2.5% in each tail, so ask `ppf` for 0.975.")
+def _(first: np.ndarray, second: np.ndarray) -> float:
+    return stats.t.ppf(0.95, len(first) - 1) * stats.sem(first - second)
 
 
 @exercise(
@@ -148,3 +158,8 @@ def _(validation: np.ndarray, test: np.ndarray) -> float:
 @tuned_score.mistake("Choose in each run: one run's validation links are another's test links.")
 def _(validation: np.ndarray, test: np.ndarray) -> float:
     return test[:, validation.mean(axis=0).round(9).argmax()].mean()
+
+
+@tuned_score.mistake("`test[:, choices]` tries every choice in every run. Index the rows too.")
+def _(validation: np.ndarray, test: np.ndarray) -> float:
+    return test[:, validation.argmax(axis=1)].mean()

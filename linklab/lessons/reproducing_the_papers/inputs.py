@@ -7,16 +7,15 @@ from linklab.exercises import draws
 
 
 def table_error(rng: Generator, size: int) -> tuple:
-    shape = (size,) if rng.integers(2) else (size, 3)
-    return rng.random(shape).round(2), rng.random(shape).round(2)
-
-
-def paired_margin(rng: Generator, size: int) -> tuple:
     return rng.random(size).round(2), rng.random(size).round(2)
 
 
+paired_margin = table_error
+
+
 def is_comparable(rng: Generator, size: int) -> tuple:
-    low, high = np.sort(draws.eighths(rng, 2, -0.5, 0.5)).tolist()
+    """No end is at zero, so that a test of significance is one mistake, with `<` or with `<=`."""
+    low, high = np.sort(rng.choice([-1, 1], 2) * draws.eighths(rng, 2, 0.125, 0.5)).tolist()
     return low, high, rng.choice([0.25, 0.375, 0.5]).item()
 
 

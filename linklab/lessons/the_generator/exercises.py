@@ -82,6 +82,11 @@ def _(counts: np.ndarray) -> np.ndarray:
     return unit @ unit.T
 
 
+@cosine_similarity.mistake("You divided by one row's length twice. Use the lengths of both.")
+def _(counts: np.ndarray) -> np.ndarray:
+    return counts @ counts.T / np.sum(counts**2, axis=1)
+
+
 def _two_cliques() -> np.ndarray:
     return np.kron(np.eye(2, dtype=int), np.ones((200, 200), int)) - np.eye(400, dtype=int)
 
@@ -146,8 +151,10 @@ def _(adjacency: np.ndarray, noise: float, rng: Generator) -> np.ndarray:
 
 
 def _is_a_best_class(result: int, votes: np.ndarray, sizes: np.ndarray) -> bool:
+    """Rounding may break a tie between unlike fractions, but not between the very same."""
     scores = (votes + 0.1) / (sizes + 0.1)
-    return result in np.flatnonzero(np.isclose(scores, scores.max()))
+    _, firsts = np.unique(np.column_stack([votes, sizes]), axis=0, return_index=True)
+    return result in firsts[np.isclose(scores[firsts], scores.max())]
 
 
 @exercise(
@@ -157,6 +164,7 @@ def _is_a_best_class(result: int, votes: np.ndarray, sizes: np.ndarray) -> bool:
             ([3, 2], [30, 5]),
             ([4, 1], [10, 8]),
             ([0, 0], [6, 2]),
+            ([1, 1], [3, 3]),
             ([2, 0], [5, 0]),
             ([0, 1, 2], [2, 9, 12]),
             ([1, 3, 0], [8, 9, 0]),
@@ -190,3 +198,13 @@ def _(votes: np.ndarray, sizes: np.ndarray) -> int:
 @choose_class.mistake("That is the best score. Return the class that has it, with `argmax`.")
 def _(votes: np.ndarray, sizes: np.ndarray) -> int:
     return np.max((votes + 0.1) / (sizes + 0.1))
+
+
+@choose_class.mistake("A tie goes to the class with the lower number, as it does in `argmax`.")
+def _(votes: np.ndarray, sizes: np.ndarray) -> int:
+    return len(votes) - 1 - choose_class.answer(votes[::-1], sizes[::-1])
+
+
+@choose_class.mistake("The votes need their 0.1 too, or no votes always means class 0.")
+def _(votes: np.ndarray, sizes: np.ndarray) -> int:
+    return np.argmax(votes / (sizes + 0.1)).item()

@@ -61,6 +61,16 @@ def _(walk: Array, restart: float) -> Array:
     return restart * np.linalg.inv(np.eye(len(walk)) - restart * walk)
 
 
+@pagerank.mistake("Unlike Katz, this sum starts at t = 0, so take no I away from it.")
+def _(walk: Array, restart: float) -> Array:
+    return pagerank.answer(walk, restart) - restart * np.eye(len(walk))
+
+
+@pagerank.mistake("`/` divides entry by entry. For a matrix, use `np.linalg.inv`.")
+def _(walk: Array, restart: float) -> Array:
+    return restart / (np.eye(len(walk)) - (1 - restart) * walk)
+
+
 @exercise(
     cases=lambda: [(PATH, 1), (KITE, 2), (KITE, 3)],
     draw=inputs.deepwalk_matrix,
@@ -94,3 +104,15 @@ def _(adjacency: Array, length: int) -> Array:
 @deepwalk_matrix.mistake("A ratio below 1 gives a negative log, or -inf. Raise it to 1 first.")
 def _(adjacency: Array, length: int) -> Array:
     return np.log(_ratios(adjacency, range(1, length + 1)))
+
+
+@deepwalk_matrix.mistake("`walk**t` works entry by entry. Use `np.linalg.matrix_power`.")
+def _(adjacency: Array, length: int) -> Array:
+    visits = np.mean([walk_matrix.answer(adjacency) ** (t + 1) for t in range(length)], axis=0)
+    return np.log(np.maximum(visits * adjacency.sum() / adjacency.sum(axis=1), 1))
+
+
+@deepwalk_matrix.mistake("You divided by the share of the start, i. Use that of the column, j.")
+def _(adjacency: Array, length: int) -> Array:
+    degrees, ratios = adjacency.sum(axis=1), _ratios(adjacency, range(1, length + 1))
+    return np.log(np.maximum(ratios * degrees / degrees[:, None], 1))

@@ -40,6 +40,12 @@ def _(rows: Pairs) -> Pairs:
     return sorted({(min(row), max(row)) for row in rows if row[0] != row[1]})
 
 
+@clean_links.mistake("Strip the names before you compare them, or a self-link slips through.")
+def _(rows: Pairs) -> Pairs:
+    pairs = [(a.strip(), b.strip()) for a, b in rows if a != b]
+    return sorted({(min(pair), max(pair)) for pair in pairs})
+
+
 @exercise(
     cases=lambda: [
         (np.array([0.9, 0.6, 0.8, 0.55]), np.array([True, False, False, True]), 0.7),

@@ -53,7 +53,7 @@ def flip_pairs(adjacency, noise, rng):
 
 
 def choose_class(votes, sizes):
-    return max(((10 * v + 1) / (10 * sizes[c] + 1), c) for c, v in enumerate(votes))[1]
+    return -max(((10 * v + 1) / (10 * sizes[c] + 1), -c) for c, v in enumerate(votes))[1]
 
 
 def hidden_accuracy(truth, guesses, known):
