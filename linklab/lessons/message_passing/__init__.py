@@ -1,0 +1,1 @@
+"""All that the lesson 13_message_passing.ipynb needs."""
