@@ -1,7 +1,6 @@
 """Training examples that mirror the task: links that a graph does not show, and non-links."""
 
 from collections.abc import Iterator
-from itertools import islice
 
 import numpy as np
 
@@ -14,30 +13,24 @@ from helpers.links.search import tidy
 N_EXAMPLES = 3_000  # hidden links to learn from
 MAX_ROUNDS = 20
 MAX_PERIODS = 6
-RECENT = 0.2  # the share of the rows that shows which links are still in use
 HARD_SHARE = 0.03  # of the non-links' weight; more on a tiny graph, lest the penalty drown them
 
 Round = tuple[Graph, np.ndarray, np.ndarray]  # a graph, links to find, pairs that are no non-links
 
 
-def hide_at_random(graph: Graph, links: np.ndarray, rng: np.random.Generator) -> Iterator[Round]:
-    """Hide a tenth of these links, then another, until there are enough examples."""
+def hide_at_random(graph: Graph, rng: np.random.Generator) -> Iterator[Round]:
+    """Hide a tenth of the links, then another, until there are enough examples."""
+    links = graph.known_pairs
     size = min(max(len(links) // 10, 1), N_EXAMPLES)
     for turn in range(min(-(-N_EXAMPLES // size), MAX_ROUNDS)):
         links = np.roll(links, size, axis=0) if turn % 10 else rng.permutation(links)
         yield graph.without_links(links[:size]), links[:size], graph.known_pairs
 
 
-def hide_the_latest(
-    graph: Graph, horizon: float, repeats: bool, rng: np.random.Generator
-) -> Iterator[Round]:
+def hide_the_latest(graph: Graph, horizon: float, repeats: bool) -> Iterator[Round]:
     """Hide the last period, of `horizon` times the earlier rows. Go back a tenth, and repeat."""
     if graph.rows is None or graph.rows.times is None:
         raise ValueError("A forecast needs times. Give read_graph time=, or leave horizon=None.")
-    if not repeats:  # what held in a few periods may not last, so also learn what always holds
-        is_recent = graph.rows.ages <= np.quantile(graph.rows.ages, RECENT)
-        in_use = tidy(graph, graph.rows.pairs[is_recent])
-        yield from islice(hide_at_random(graph, in_use, rng), MAX_PERIODS // 2)
     for _ in range(np.clip(1_000_000 // len(graph.rows), 2, MAX_PERIODS)):
         if graph.rows is None or not graph.rows.ages.any():
             return

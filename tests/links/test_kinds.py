@@ -104,12 +104,12 @@ def test_shortlists_keep_to_what_the_graph_allows(monkeypatch, kind):
 @pytest.mark.parametrize("kind", GRAPHS)
 def test_training_examples_mirror_the_task(kind):
     graph, rng = GRAPHS[kind], np.random.default_rng(0)
-    for shown, links, taken in hide_at_random(graph, graph.known_pairs, rng):
+    for shown, links, taken in hide_at_random(graph, rng):
         pairs, weights = examples(shown, links, taken, rng)
         assert set(map(tuple, pairs.tolist())) <= set(allowed(graph))
         assert not shown.is_known(pairs).any()
         np.testing.assert_array_equal(graph.is_known(pairs), weights > 0)
-    past, links, taken = next(hide_the_latest(graph, 0.25, True, rng))
+    past, links, taken = next(hide_the_latest(graph, 0.25, True))
     pairs, weights = examples(past, links, taken, rng)
     future = graph.with_rows(graph.rows.take(graph.rows.times > past.rows.times.max()))
     assert len(future.rows) == pytest.approx(len(past.rows) / 4, abs=1)
@@ -117,9 +117,10 @@ def test_training_examples_mirror_the_task(kind):
     assert past.is_known(pairs[weights < 0]).any()
 
 
-def test_contributions_add_up_to_the_score():
+@pytest.mark.parametrize("horizon", [None, 0.25])
+def test_contributions_add_up_to_the_score(horizon):
     graph = GRAPHS["directed"]
-    model, pairs = StackedLinkPredictor().fit(graph), allowed(graph)
+    model, pairs = StackedLinkPredictor(horizon=horizon).fit(graph), allowed(graph)
     parts = model.contributions(graph, pairs)
     assert {"recent reverse link", "attribute cosine"} <= set(parts)
     np.testing.assert_allclose(parts.sum(axis=1), model.decision_function(graph, pairs))

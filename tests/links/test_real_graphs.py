@@ -55,6 +55,24 @@ def test_forecasts_of_college_beat_the_baselines():
     assert again >= 2 * frequent and new >= 1.4 * timeless
 
 
+def test_a_forecast_survives_the_end_of_the_lunch_hour():
+    past, future = split_time(split_time(load("primary-school"), 0.6)[0])
+    timeless, new = (
+        future.is_known(best(model, graph, 500)).sum()
+        for model, graph in [
+            (StackedLinkPredictor(), plain(past)),
+            (StackedLinkPredictor(horizon=0.25), past),
+        ]
+    )
+    assert new >= 0.75 * timeless  # the latest periods alone teach weights that reach 0.6
+
+
+def test_no_habit_is_assumed_where_no_pair_ever_repeats():
+    pairs = np.random.default_rng(0).permutation(np.c_[np.triu_indices(60, 1)])[:600]
+    log = Graph.from_links(pairs, times=range(600))
+    assert not log.is_known(best(StackedLinkPredictor(horizon=0.25, repeats=True), log, 50)).any()
+
+
 def test_direction_beats_returning_every_link():
     log = load("college")
     shown = split_links(log.with_rows(replace(log.rows, times=None)))[0]
