@@ -81,4 +81,7 @@ def _length(value: Any) -> int:
 def _equal(before: Any, after: Any) -> bool:
     if isinstance(before, list | tuple):
         return len(before) == len(after) and all(map(_equal, before, after))
+    if isinstance(before, np.ndarray) and before.dtype.kind == "f":
+        # A change that was undone, as by `+=` and then `-=`, leaves a rounding error.
+        return before.shape == after.shape and np.allclose(before, after, 1e-14, 1e-14)
     return bool(np.array_equal(before, after))

@@ -5,6 +5,7 @@ import pytest
 from scipy import sparse
 
 from linklab.exercises.base import exercise
+from linklab.exercises.values import differ
 
 
 @pytest.fixture
@@ -89,3 +90,11 @@ def test_a_students_prints_appear_once_for_the_input_shown(double, capsys):
 def test_knows_which_kinds_of_argument_it_has_tried(double):
     assert double.has_tried(np.array([[7, 7, 7]]))
     assert not any(map(double.has_tried, [np.array([7]), np.array([[0.5]]), [[7, 7]], 7]))
+
+
+def test_a_change_that_was_undone_is_no_change_despite_rounding():
+    before = np.array([0.1, 0.7])
+    after = before + 1 - 1
+    assert (before != after).any()
+    assert not differ(before, after)
+    assert differ(before, before + 1e-9)
