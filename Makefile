@@ -39,6 +39,7 @@ bench: .venv-bench/.peers
 	.venv-bench/bin/python -m tests.benchmarks.compare
 	.venv-bench/bin/python -m tests.benchmarks.boosted
 	.venv-bench/bin/python -m tests.benchmarks.embedding
+	.venv-bench/bin/python -m tests.benchmarks.recipe
 	.venv-bench/bin/python -m tests.benchmarks.scale
 
 # This environment cannot wait for the pins that it is about to write.

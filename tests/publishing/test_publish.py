@@ -1,4 +1,3 @@
-
 from nbformat.v4 import new_code_cell, new_notebook
 
 from linklab.publishing.publish import execute
