@@ -39,6 +39,11 @@ def _(step: np.ndarray, values: np.ndarray, weights: np.ndarray) -> np.ndarray:
     return step @ np.maximum(values @ weights, 0)
 
 
+@layer.mistake("`np.max` finds each column's largest entry. The relu is `np.maximum`.")
+def _(step: np.ndarray, values: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    return np.max(step @ values @ weights, 0)
+
+
 @layer.mistake("No message is passed. Multiply by `step` as well.")
 def _(step: np.ndarray, values: np.ndarray, weights: np.ndarray) -> np.ndarray:
     return np.maximum(values @ weights, 0)
@@ -67,6 +72,11 @@ def numerical_gradient(loss: Callable, weights: np.ndarray, nudge: float) -> np.
 @numerical_gradient.mistake("The two points are two nudges apart, so divide by `2 * nudge`.")
 def _(loss: Callable, weights: np.ndarray, nudge: float) -> np.ndarray:
     return 2 * numerical_gradient.answer(loss, weights, nudge)
+
+
+@numerical_gradient.mistake("`/ 2 * nudge` multiplies by the nudge. Write `/ (2 * nudge)`.")
+def _(loss: Callable, weights: np.ndarray, nudge: float) -> np.ndarray:
+    return nudge**2 * numerical_gradient.answer(loss, weights, nudge)
 
 
 @numerical_gradient.mistake("That nudges upwards only. Go both ways, which is far more exact.")
@@ -118,3 +128,13 @@ def _(step: np.ndarray, values: np.ndarray, weights: np.ndarray, up: np.ndarray)
 @value_gradient.mistake("Blame travels against the messages, so it needs `step.T`.")
 def _(step: np.ndarray, values: np.ndarray, weights: np.ndarray, up: np.ndarray) -> np.ndarray:
     return step @ (up * (step @ values @ weights > 0)) @ weights.T
+
+
+@weight_gradient.mistake("That multiplies by the relu's output. The gate is only 1 or 0.")
+def _(step: np.ndarray, values: np.ndarray, weights: np.ndarray, up: np.ndarray) -> np.ndarray:
+    return (step @ values).T @ (up * neural.layer(step, values, weights))
+
+
+@value_gradient.mistake("The gate opens where the relu's input is positive, not `upstream`.")
+def _(step: np.ndarray, values: np.ndarray, weights: np.ndarray, up: np.ndarray) -> np.ndarray:
+    return step.T @ np.maximum(up, 0) @ weights.T
