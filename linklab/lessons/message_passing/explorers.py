@@ -246,7 +246,7 @@ class AggregatorExplorer(Explorer):
         self.cells = Cells(right.imshow([[0]], "Greys", vmin=0, vmax=1.3), "host", "host")
         hosts, edges = range(stories.N_HOSTS), np.arange(stories.N_HOSTS + 1) - 0.5
         right.set(xticks=hosts, yticks=hosts, xlabel="host", ylabel="host")
-        right.set(title="Dark: they look the same", xlim=edges[[0, -1]], ylim=edges[[-1, 0]])
+        right.set(title="Dark: the same at depth 0", xlim=edges[[0, -1]], ylim=edges[[-1, 0]])
         for lines in (right.hlines, right.vlines):
             lines(edges, *edges[[0, -1]], color="white", linewidth=2)
 
@@ -277,5 +277,6 @@ class AggregatorExplorer(Explorer):
         marks: dict = {"box": flipped, "names": range(stories.N_HOSTS)}
         self.network.update(self.places, labels, graph.links, explain=explain, **marks)
         self.cells.update(np.where(np.eye(len(is_same)), 0.35, 0.12 + 0.88 * is_same), compare)
+        self.cells.axes.set_title(f"Dark: the same at depth {depth}")
         confused = sum(is_same[pair] for pair in combinations(range(stories.N_HOSTS), 2))
         return {"kinds of host": len(set(history[-1])), "pairs confused": int(confused)}
