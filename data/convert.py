@@ -65,7 +65,7 @@ def s50(packages):
         licence = wheel.read("onadata-0.1.dist-info/LICENSE")
     nodes.insert(1, "smoking", np.where(nodes.pop("smoke") > 1, "smoker", "non-smoker"))
     write("s50", links.set_axis(["source", "target"], axis=1), nodes, licence=licence)
-    nodes.loc[2::4, "smoking"] = ""  # the last lesson's example needs something to predict
+    nodes.loc[2::4, "smoking"] = ""  # lesson 11's example needs something to predict
     nodes.to_csv(HERE / "s50/survey.csv", index=False, lineterminator="\n", encoding="utf-8")
 
 

@@ -1,4 +1,4 @@
-"""A student takes their own files through the last lesson's app, on and off the easy path."""
+"""A student takes their own files through lesson 11's app, on and off the easy path."""
 
 import json
 import subprocess
