@@ -55,7 +55,13 @@ class Linking:
             self.notes += ["Every link joins two separate groups of nodes, so suggestions do too."]
         graph = self.graph
         if pairs is not None:
-            pairs = pairs[can_link(graph, pairs) & (self.repeats | ~graph.is_known(pairs))]
+            is_open = can_link(graph, pairs) & (self.repeats | ~graph.is_known(pairs))
+            if not is_open.all():
+                self.notes += [
+                    "Candidates left out, because they are linked already or cannot be linked in "
+                    f"this graph: {np.sum(~is_open):,} of {len(pairs):,}."
+                ]
+            pairs = pairs[is_open]
             self.candidates = pairs[np.unique(graph.keys(pairs), return_index=True)[1]]
         if graph.n_links == 0 and graph.link_attributes.shape[1] == 0:
             self.notes += ["The graph has neither links nor attributes, so no link was suggested."]

@@ -14,6 +14,7 @@ from helpers.completion.explaining import weigh_evidence
 from helpers.completion.labelling import Labelling
 from helpers.completion.linking import Linking
 from helpers.completion.recommending import choose_recommender
+from helpers.core.candidates import can_link
 from helpers.core.checks import check_count
 from helpers.core.graph import Graph
 from helpers.core.splits import without_labels
@@ -139,6 +140,11 @@ class Completion:
             raise ValueError(f"There is no prediction to explain. {linking.notes[0]}")
         if ends[0] == ends[1]:
             raise ValueError("A link needs two different nodes. For a label, use explain(node).")
+        if not can_link(graph, ends[None])[0]:
+            raise ValueError(
+                f"No link can run from {titles[0]} to {titles[1]}: this graph's links all run from "
+                "one side to the other. Give a node of each side, as the rows of result.links do."
+            )
         is_suggested = graph.keys(ends[None])[0] in graph.keys(graph.as_pairs(linking.links))
         model = linking.model if is_suggested else self._recommender
         if not linking.repeats:  # a known link would be its own explanation
@@ -166,9 +172,9 @@ class Completion:
             self.evidence(int(guesses.round(9).idxmax()))
         if len(self.links):
             self.evidence(*self.given.as_pairs(self._linking.links)[0].tolist())
-        names = np.append(self.given.node_names.astype(object), [None])
+        names = self.given.node_names
         tables = [
-            table.assign(node=str(names[ends[0]]), other=names[(*ends, -1)[1]])
+            table.assign(node=str(names[ends[0]]), other=str(names[ends[1]]) if ends[1:] else None)
             for ends, table in self._explained.items()
         ]
         columns = ["node", "other", "kind", "evidence", "name", "value", "effect"]

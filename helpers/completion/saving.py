@@ -24,6 +24,8 @@ TEXT = "node other source target name source_name target_name label predicted cl
 def save_result(result: Any, folder: str | PathLike[str], overwrite: bool = False) -> Path:
     """Write all the files or none, and return the folder. Its other files are left alone."""
     folder = Path(folder).expanduser()
+    if file := next((path for path in [folder, *folder.parents] if path.is_file()), None):
+        raise NotADirectoryError(f"{file} is a file. Results are several files, so name a folder.")
     if not overwrite and (taken := [name for name in FILES if (folder / name).exists()]):
         raise FileExistsError(
             f"{folder} already holds {', '.join(taken)}. "
