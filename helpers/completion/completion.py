@@ -1,9 +1,11 @@
 """One call for a partly known graph."""
 
+from contextlib import nullcontext
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn import config_context
 
 from helpers.completion.labelling import Labelling
 from helpers.completion.linking import Linking
@@ -12,6 +14,9 @@ from helpers.completion.trials import has_history
 from helpers.core.checks import check_choice, check_count, check_range
 from helpers.core.estimator import check_graph
 from helpers.core.graph import Graph
+from helpers.core.sharing import sharing
+
+MAX_SHARED = 20_000  # nodes
 
 
 def complete(
@@ -51,8 +56,11 @@ def complete(
         n_links = 100 if pairs is None else len(pairs)
     check_count("n_links", n_links)
     shown = graph.with_beliefs(None)  # they may come from the labels that testing will hide
-    labelling = Labelling(shown, int(seed))
-    linking = Linking(shown, int(n_links), pairs, bool(repeats), float(horizon), int(seed))
+    # Sharing keeps prepared attributes in memory. Our own settings need no checking at every fit.
+    is_small = graph.n_nodes <= MAX_SHARED
+    with sharing() if is_small else nullcontext(), config_context(skip_parameter_validation=True):
+        labelling = Labelling(shown, int(seed))
+        linking = Linking(shown, int(n_links), pairs, bool(repeats), float(horizon), int(seed))
     return Completion(graph, labelling, linking)
 
 
@@ -63,7 +71,9 @@ def _numbered(graph: Graph, candidates: Any) -> np.ndarray:
     if isinstance(candidates, pd.DataFrame):
         candidates = candidates.iloc[:, :2].itertuples(index=False)
     try:
-        names = [(str(u), str(v)) for u, v in candidates]
+        # Text such as "12" would unpack as a pair.
+        rows: list[Any] = [() if isinstance(row, str) else row for row in candidates]
+        names = [(str(u), str(v)) for u, v in rows]
     except (TypeError, ValueError):
         raise ValueError("candidates must be pairs of nodes, as a list or a table.") from None
     try:

@@ -8,6 +8,7 @@ from helpers.core.checks import check_range
 from helpers.core.features import one_hot
 from helpers.core.graph import Graph
 from helpers.core.preparation import Preparation
+from helpers.core.sharing import shared
 from helpers.core.splits import without_labels
 from helpers.labels.base import NodeClassifier
 from helpers.labels.blend import Opinions, about, choose_blend
@@ -54,7 +55,7 @@ class DiffusionClassifier(NodeClassifier):
                 f"Diffusion takes at most {MAX_CLASSES} classes, not {graph.n_classes:,}. Merge "
                 "rare ones, cut a measurement into bands with pandas.qcut, or use NeighbourVote."
             )
-        self.preparation_ = Preparation(graph.attributes, self.seed)
+        self.preparation_ = shared(Preparation, graph.attributes, self.seed)
         weights = "none" if self.smoothing == 0 else self.weights
         self.weights_ = choose_weights(graph, weights, self.seed)
         evidence = Evidence(graph, self.preparation_, self.weights_)
@@ -62,7 +63,10 @@ class DiffusionClassifier(NodeClassifier):
         nodes = np.random.default_rng(self.seed).permutation(np.flatnonzero(graph.known))[:MAX_ROWS]
         targets = one_hot(graph.labels[nodes], graph.n_classes)
         tables = smooth_each(evidence.step, evidence.topics, smoothings, nodes)
-        best = np.argmin([round(PlainDiffusion().learn(t, targets).error_, 6) for t in tables])
+        best = 0
+        if len(tables) > 1:
+            errors = [round(PlainDiffusion().learn(t, targets).error_, 6) for t in tables]
+            best = int(np.argmin(errors))
 
         def panel(labels: np.ndarray) -> Panel:
             kept = labels[nodes] >= 0

@@ -2,9 +2,11 @@
 
 import numpy as np
 
+from helpers.core.checks import Matrix
 from helpers.core.features import blocks, one_hot, reciprocal, row_sizes, shares
 from helpers.core.graph import Graph
 from helpers.core.preparation import Preparation, by_blocks
+from helpers.core.sharing import shared
 from helpers.labels.blend import Opinions
 from helpers.labels.model import ClassModel
 from helpers.labels.plain import PlainDiffusion
@@ -22,9 +24,8 @@ class Evidence:
     """What a graph holds besides its labels, prepared once for many fits."""
 
     def __init__(self, graph: Graph, preparation: Preparation, weights: str) -> None:
-        self.topics, self.n_classes = preparation.topics(graph.attributes), graph.n_classes
-        is_narrow = preparation.directions is None
-        self.scaled = self.topics if is_narrow else preparation.scaled(graph.attributes)
+        self.topics, self.scaled = shared(_views, graph.attributes, preparation)
+        self.n_classes = graph.n_classes
         self.step = step_matrix(graph.weighted(weights))
         arrows = graph.weighted(weights, directed=True) if graph.directed else None
         self.ways = (
@@ -48,10 +49,13 @@ class Panel:
     ) -> None:
         targets = one_hot(labels, evidence.n_classes)
         self.diffusion = PlainDiffusion(smoothing).learn(smoothed, targets)
-        self.flat = PlainDiffusion(0).learn(evidence.topics[nodes], targets)
+        self.flat = self.diffusion
+        if smoothing != 0:
+            self.flat = PlainDiffusion(0).learn(evidence.topics[nodes], targets)
         few = next(blocks(row_sizes(evidence.scaled)[nodes], MAX_VALUES))
-        features = evidence.scaled[nodes[few]].astype(float)
-        self.own = ClassModel(None, features, labels[few], evidence.n_classes)
+        # Diffusion with links and diffusion without them learn this from the very same folds.
+        examples = nodes[few], labels[few], evidence.n_classes
+        self.own = shared(_logistic, evidence.scaled, *examples, keep=12)
 
     def opinions(self, evidence: Evidence, labels: np.ndarray, wanted: set[str]) -> Opinions:
         """Class scores for every node. Only those about unlabelled nodes are fit to use."""
@@ -81,3 +85,12 @@ class Panel:
                 name: way @ votes for name, way in zip(DIRECTED, evidence.ways, strict=True)
             }
         return opinions
+
+
+def _views(attributes: Matrix, preparation: Preparation) -> tuple[np.ndarray, Matrix]:
+    topics = preparation.topics(attributes)
+    return topics, topics if preparation.directions is None else preparation.scaled(attributes)
+
+
+def _logistic(scaled: Matrix, nodes: np.ndarray, labels: np.ndarray, n_classes: int) -> ClassModel:
+    return ClassModel(None, scaled[nodes].astype(float), labels, n_classes)

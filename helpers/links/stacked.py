@@ -15,6 +15,7 @@ from helpers.core.graph import Graph
 from helpers.core.preparation import Preparation
 from helpers.core.progress import progress
 from helpers.core.ranking import Block, Scorer, best_pairs, entries, listed_pairs
+from helpers.core.sharing import shared
 from helpers.links import pair_features
 from helpers.links.base import LinkPredictor
 from helpers.links.examples import N_EXAMPLES, Round, examples, hide_at_random, hide_the_latest
@@ -83,7 +84,7 @@ class StackedLinkPredictor(LinkPredictor):
 
     def _fit(self, graph: Graph, missing: np.ndarray) -> None:
         self.width_ = 64 if graph.n_nodes <= LARGE else 32
-        self.preparation_ = Preparation(graph.link_attributes, self.seed, self.width_)
+        self.preparation_ = shared(Preparation, graph.link_attributes, self.seed, self.width_)
         self.weights_ = self.attribute_weights_ = GUESS
         self.lasting_weights_, self.offset_ = None, 0.0
         rng = np.random.default_rng(self.seed)
