@@ -2,6 +2,7 @@
 
 import os
 import re
+from itertools import count
 
 import pytest
 from IPython.core.inputtransformer2 import TransformerManager
@@ -42,11 +43,12 @@ def steps(lesson):
         return step(name, f"{TRIALS}.attempt({code!r})", reads=code)
 
     number, solved = 0, []
+    invitations = count(1)  # of two steps with one name, parallel workers would run only one
     yield step("Start", f"{TRIALS}.watch()")
     for cell in lesson.nb.cells:
         if cell.cell_type == "markdown":
-            for count, code in enumerate(quotes.invitations(cell.source), 1):
-                yield trial(f"Invitation {count} before cell {number}", code)
+            for code in quotes.invitations(cell.source):
+                yield trial(f"Invitation {next(invitations)}, before cell {number}", code)
         elif cell.cell_type == "code":
             yield step(f"Cell {number}", cell, reads=cell.source)
             checked = re.findall(r"^exercises\.(\w+)\.check\(", cell.source, re.M)
