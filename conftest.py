@@ -48,7 +48,7 @@ def steps(lesson):
     for cell in lesson.nb.cells:
         if cell.cell_type == "markdown":
             for code in quotes.invitations(cell.source):
-                yield trial(f"Invitation {next(invitations)}, before cell {number}", code)
+                yield trial(f"Invitation {next(invitations)} before cell {number}", code)
         elif cell.cell_type == "code":
             yield step(f"Cell {number}", cell, reads=cell.source)
             checked = re.findall(r"^exercises\.(\w+)\.check\(", cell.source, re.M)
