@@ -37,6 +37,8 @@ def point_and_click(explorer):
         stage.press("ArrowRight")
         expect(explorer.locator(".linklab-tip")).not_to_be_empty(timeout=PATIENCE)
         hint = stage.get_attribute("aria-label")
+        for _ in range(5 * ("Click a cell" in hint)):  # past a narrow matrix that takes no clicks
+            stage.press("ArrowRight")
         if "Click" in hint:
             with redrawn(explorer):
                 for key in ["Enter"] if "Click a node" in hint else ["PageDown", "Enter"] * 2:

@@ -63,7 +63,7 @@ def test_a_page_is_live_and_nothing_is_cut_off(visit, built, name, width):
     for explorer in explorers:
         image, control = explorer.locator("img"), explorer.locator("input, select")
         pictures = set()
-        for key in ("Home", "End"):
+        for key in ("Home", "End", "ArrowLeft"):
             control.press(key)
             file = f"/{control.input_value()}.webp"
             page.wait_for_function(
@@ -74,7 +74,7 @@ def test_a_page_is_live_and_nothing_is_cut_off(visit, built, name, width):
                     built / "site/frames" / image.evaluate("i => i.src").split("/frames/")[1]
                 ).read_bytes()
             )
-        assert len(pictures) == 2
+        assert len(pictures) >= 2
     solution = page.locator(".solution").first
     expect(solution.locator("pre")).to_be_hidden()
     solution.locator("summary").click()
