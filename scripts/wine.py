@@ -19,6 +19,8 @@ PREFIX = HOME / "python"
 PYTHON_VERSION = "3.11"
 OLDER_FOR_WINE = {"rpds-py": "0.18.0"}
 WINDOWS = "x86_64-pc-windows-msvc"
+# A sweep over joblib's worker processes never returns in Wine 8, so parallel sweeps are left out.
+NOT_IN_WINE = ["-k", "not depend_on_the_workers and not dask_cluster"]
 
 
 def in_windows(path: str | Path) -> str:
@@ -73,5 +75,7 @@ def python(*arguments: str) -> int:
 
 if __name__ == "__main__":
     set_up()
-    runs = [sys.argv[1:]] if sys.argv[1:] else [PACKAGE_TESTS, LESSON_TESTS + lessons()]
+    runs = (
+        [sys.argv[1:]] if sys.argv[1:] else [PACKAGE_TESTS + NOT_IN_WINE, LESSON_TESTS + lessons()]
+    )
     sys.exit(max(python("-m", "pytest", *arguments) for arguments in runs))
