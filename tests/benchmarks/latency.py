@@ -13,7 +13,7 @@ from statistics import median
 import psutil
 
 from helpers.explorers import Pairs
-from helpers.plots import Network
+from helpers.plots import Cells, Network
 from helpers.plots.targets import targets
 from linklab.lessons import all_explorers
 from tests.browser.driver import PATIENCE, drag, jupyterlab, place_of, write_notebook
@@ -146,7 +146,8 @@ def time_pointer(box, twin):
             mouse.move(*place_of(box, target, item))
             points.append(box.evaluate("box => box.tip"))
     if edit := twin.clicks.get(twin.tool.value):
-        target = max(found, key=lambda target: isinstance(target, Network))
+        clickable = [t for t in found if not isinstance(t, Cells) or t.row == t.column]
+        target = max(clickable, key=lambda target: isinstance(target, Network))
         for item in range(1, 6):
             if isinstance(edit, Pairs) and isinstance(target, Network):
                 mouse.click(*place_of(box, target, 0))

@@ -122,6 +122,7 @@ def test_an_answer_may_use_what_a_self_check_defines(course):
     assert course.grade()["s001"]["score"] == "8"
 
 
+@pytest.mark.skipif(os.name != "posix", reason="on Windows a cell that hangs is lost whole")
 def test_a_right_answer_survives_a_hang_in_its_own_cell_or_one_that_ignores_interrupts(course):
     stubborn = "while True:\n    try:\n        while True: abs(1)\n    except BaseException: pass"
     own = f"answer = 7 * seed\n{course.mock.LOOP}"
