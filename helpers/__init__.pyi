@@ -12,12 +12,12 @@ from .core.metrics import link_metrics as link_metrics
 from .core.metrics import mean_interval as mean_interval
 from .core.metrics import paired_interval as paired_interval
 from .core.metrics import ranking_metrics as ranking_metrics
-from .core.questions import Question as Question
 from .core.splits import future_pairs as future_pairs
 from .core.splits import split_labels as split_labels
 from .core.splits import split_links as split_links
 from .core.splits import split_nodes as split_nodes
 from .core.splits import split_time as split_time
+from .core.tables.questions import Question as Question
 from .data.datasets import load_dataset as load_dataset
 from .data.downloads import DatasetUnavailable as DatasetUnavailable
 from .data.downloads import fill_cache as fill_cache

@@ -14,7 +14,7 @@ from helpers.core.features import reciprocal, shares, with_known
 from helpers.core.graph import Graph, likeliest
 from helpers.core.progress import progress
 from helpers.core.splits import deal_folds, without_labels
-from helpers.core.text import listing
+from helpers.core.tables.text import listing
 
 UNLIKE = 0.65  # the AUC at telling known nodes from unknown ones, beyond which no test mirrors
 BASELINE = 150  # labels that the best model without links is tested on, however far behind

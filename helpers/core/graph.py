@@ -114,13 +114,13 @@ class Graph(Structure):
 
         `weight`, `time`, `sides`, `directed`, `unknown` and `attributes` are as in `read_graph`.
         """
-        from helpers.core.conversion import from_networkx  # NetworkX is slow to import
+        from helpers.core.tables.conversion import from_networkx  # NetworkX is slow to import
 
         return cls.from_links(**from_networkx(nx_graph, label, **options))
 
     def to_networkx(self) -> nx.Graph:
         """Convert to NetworkX, with labels and attributes as node data."""
-        from helpers.core.conversion import to_networkx
+        from helpers.core.tables.conversion import to_networkx
 
         return to_networkx(self)
 

@@ -13,8 +13,8 @@ from typing import IO
 from unicodedata import normalize
 from zipfile import BadZipFile, ZipFile
 
-from helpers.core.questions import Question, Reading
-from helpers.core.text import as_text
+from helpers.core.tables.questions import Question, Reading
+from helpers.core.tables.text import as_text
 
 Rows = list[tuple[str, ...]]
 

@@ -7,9 +7,9 @@ from typing import Any
 
 import pandas as pd
 
-from helpers.core.attributes import IDENTIFIER
-from helpers.core.link_columns import TIME, UNNAMED, WEIGHTS
-from helpers.core.text import plain
+from helpers.core.tables.attributes import IDENTIFIER
+from helpers.core.tables.link_columns import TIME, UNNAMED, WEIGHTS
+from helpers.core.tables.text import plain
 
 ENDS = [("source", "target"), ("from", "to"), ("src", "dst"), ("start", "end"), ("ego", "alter")]
 ENDS += [("sender", "receiver"), ("citing", "cited"), ("origin", "destination"), ("src", "dest")]

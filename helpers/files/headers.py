@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from helpers.core.parts import Column
-from helpers.core.questions import Question, Reading
-from helpers.core.text import listing, plain
-from helpers.core.values import are_dates
+from helpers.core.tables.parts import Column
+from helpers.core.tables.questions import Question, Reading
+from helpers.core.tables.text import listing, plain
+from helpers.core.tables.values import are_dates
 from helpers.files.cells import MAX_CELLS, Rows, check_size
 from helpers.files.columns import HEADING, NUMERIC, PERSON, THING, named_ends, names_nodes
 

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from helpers.core.parts import Parts
-from helpers.core.questions import Question, Reading
-from helpers.core.text import find_column, listing, plain, several
+from helpers.core.tables.parts import Parts
+from helpers.core.tables.questions import Question, Reading
+from helpers.core.tables.text import find_column, listing, plain, several
 from helpers.files import columns
 from helpers.files.cells import Rows
 from helpers.files.columns import HEADING, NOMINATION, TOTALS, names_in, sample

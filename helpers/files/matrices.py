@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from helpers.core.parts import Parts
-from helpers.core.text import listing, plain
-from helpers.core.values import read_numbers
+from helpers.core.tables.parts import Parts
+from helpers.core.tables.text import listing, plain
+from helpers.core.tables.values import read_numbers
 from helpers.files.cells import MAX_CELLS, Rows, check_size
 from helpers.files.columns import NUMERIC, TOTALS, names_nodes
 from helpers.files.sheet import Sheet

@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from helpers.core.attributes import IDENTIFIER
-from helpers.core.parts import Column, Parts
-from helpers.core.text import find_column, in_order, listing, plain
+from helpers.core.tables.attributes import IDENTIFIER
+from helpers.core.tables.parts import Column, Parts
+from helpers.core.tables.text import find_column, in_order, listing, plain
 from helpers.files.cells import MAX_CELLS, check_size
 from helpers.files.columns import INDEX, TOTALS
 

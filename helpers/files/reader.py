@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from helpers.core.assembly import assemble
 from helpers.core.checks import check_choice
 from helpers.core.graph import Graph
-from helpers.core.parts import Column, Parts
-from helpers.core.questions import Question, Reading
-from helpers.core.text import find_column
+from helpers.core.tables.assembly import assemble
+from helpers.core.tables.parts import Column, Parts
+from helpers.core.tables.questions import Question, Reading
+from helpers.core.tables.text import find_column
 from helpers.files.headers import as_table, check_widths, node_table
 from helpers.files.layouts import LAYOUTS, keep_ties
 from helpers.files.node_tables import index_by_name, number_nodes

@@ -7,12 +7,12 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from helpers.core.attributes import IDENTIFIER
-from helpers.core.link_columns import UNNAMED, WEIGHTS
-from helpers.core.parts import Parts
-from helpers.core.questions import Question, Reading
-from helpers.core.text import plain, several
-from helpers.core.values import are_dates
+from helpers.core.tables.attributes import IDENTIFIER
+from helpers.core.tables.link_columns import UNNAMED, WEIGHTS
+from helpers.core.tables.parts import Parts
+from helpers.core.tables.questions import Question, Reading
+from helpers.core.tables.text import plain, several
+from helpers.core.tables.values import are_dates
 from helpers.files import columns, layouts
 from helpers.files.columns import NOMINATION, SAMPLE, are_numbers, named_ends, names_in, sample
 from helpers.files.headers import TOP, shape

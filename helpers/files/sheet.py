@@ -7,9 +7,9 @@ from typing import Any
 
 import pandas as pd
 
-from helpers.core.parts import Choices, Column
-from helpers.core.questions import Question, Reading
-from helpers.core.text import GAPS, as_text, find_column, listing, several
+from helpers.core.tables.parts import Choices, Column
+from helpers.core.tables.questions import Question, Reading
+from helpers.core.tables.text import GAPS, as_text, find_column, listing, several
 from helpers.files.cells import Rows
 from helpers.files.columns import likely_ends
 from helpers.files.headers import link_table

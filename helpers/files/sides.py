@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from helpers.core.parts import Parts
-from helpers.core.questions import Question, Reading
-from helpers.core.text import listing, plain
+from helpers.core.tables.parts import Parts
+from helpers.core.tables.questions import Question, Reading
+from helpers.core.tables.text import listing, plain
 from helpers.files.columns import PERSON, SAMPLE, THING, named_ends
 from helpers.files.sheet import Sheet
 

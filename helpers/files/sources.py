@@ -13,9 +13,9 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
-from helpers.core.parts import Parts
-from helpers.core.questions import Question, Reading
-from helpers.core.text import as_text, listing
+from helpers.core.tables.parts import Parts
+from helpers.core.tables.questions import Question, Reading
+from helpers.core.tables.text import as_text, listing
 from helpers.files import cells
 from helpers.files.cells import WORKBOOKS, Rows, suffix
 from helpers.files.columns import INDEX, named_ends, names_nodes

@@ -3,8 +3,7 @@
 import pandas as pd
 import pytest
 
-from helpers import read_graph
-from helpers.core.questions import Question
+from helpers import Question, read_graph
 
 
 def labelled(cells, **options):

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from helpers.core.attributes import MAX_CATEGORIES, encode
+from helpers.core.tables.attributes import MAX_CATEGORIES, encode
 
 
 def columns(table, **options):

@@ -8,8 +8,7 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from helpers import read_graph
-from helpers.core.questions import Question
+from helpers import Question, read_graph
 from helpers.files.layouts import LAYOUTS
 
 TREES = ["ash", "birch", "cedar", "elm", "fir", "gum", "hazel", "ivy", "larch", "maple", "oak"]

@@ -10,9 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from openpyxl import Workbook
 
-from helpers import load_dataset, read_graph
+from helpers import Question, load_dataset, read_graph
 from helpers.core.features import dense
-from helpers.core.questions import Question
 from helpers.core.resources import bundled_folder
 from helpers.files import cells
 

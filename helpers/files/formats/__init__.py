@@ -2,7 +2,7 @@
 
 import re
 
-from helpers.core.parts import Parts
+from helpers.core.tables.parts import Parts
 from helpers.files.formats.numbered import matrix_market, pajek
 from helpers.files.formats.tagged import gexf, gml, graphml, node_link
 from helpers.files.formats.ucinet import ucinet

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from helpers.core.parts import Parts
-from helpers.core.text import as_text, listing
+from helpers.core.tables.parts import Parts
+from helpers.core.tables.text import as_text, listing
 
 
 def named(parts: Parts, nodes: pd.DataFrame, *headings: Any) -> Parts:

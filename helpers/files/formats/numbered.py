@@ -8,7 +8,7 @@ import pandas as pd
 from scipy.io import mminfo, mmread
 from scipy.sparse import coo_array
 
-from helpers.core.parts import Parts
+from helpers.core.tables.parts import Parts
 from helpers.files.cells import MAX_CELLS, check_size, split_rows
 from helpers.files.formats.naming import named
 from helpers.files.matrices import two_mode_names

@@ -8,9 +8,9 @@ from xml.etree import ElementTree
 import networkx as nx
 import pandas as pd
 
-from helpers.core.conversion import flat_table, tables
-from helpers.core.parts import Parts
-from helpers.core.text import as_text, listing
+from helpers.core.tables.conversion import flat_table, tables
+from helpers.core.tables.parts import Parts
+from helpers.core.tables.text import as_text, listing
 from helpers.files.formats.naming import named
 
 GML_ENTRY = re.compile(r'#.*|\b([A-Za-z_][\w.]*+)\s*+("[^"]*"|\[|[^\s\[\]"]+)')

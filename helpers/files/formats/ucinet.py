@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from helpers.core.parts import Parts
-from helpers.core.text import GAPS
+from helpers.core.tables.parts import Parts
+from helpers.core.tables.text import GAPS
 from helpers.files.cells import MAX_CELLS, check_size
 from helpers.files.formats.naming import named
 from helpers.files.formats.numbered import MAX_NODES

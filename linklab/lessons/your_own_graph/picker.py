@@ -11,9 +11,9 @@ from typing import Any
 import ipywidgets as widgets
 
 from helpers.core.graph import Graph
-from helpers.core.questions import Question, Reading
 from helpers.core.resources import bundled_folder
 from helpers.core.summary import as_html, summary_html
+from helpers.core.tables.questions import Question, Reading
 from helpers.files.layouts import LAYOUTS
 from helpers.files.reader import Reader, read_graph
 from linklab.lessons.your_own_graph import parts

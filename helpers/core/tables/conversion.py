@@ -10,10 +10,10 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from helpers.core.assembly import assemble
-from helpers.core.parts import Choices, Parts
 from helpers.core.structure import Structure
-from helpers.core.text import listing
+from helpers.core.tables.assembly import assemble
+from helpers.core.tables.parts import Choices, Parts
+from helpers.core.tables.text import listing
 
 COLUMNS = "linklab_columns"  # as JSON, because NetworkX's file formats cannot hold lists
 

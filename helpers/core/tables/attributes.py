@@ -7,8 +7,14 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from helpers.core.text import GAPS, listing, one_spelling, plain
-from helpers.core.values import NO_NUMBER, are_dates, distinct_cells, read_dates, read_numbers
+from helpers.core.tables.text import GAPS, listing, one_spelling, plain
+from helpers.core.tables.values import (
+    NO_NUMBER,
+    are_dates,
+    distinct_cells,
+    read_dates,
+    read_numbers,
+)
 
 MAX_CATEGORIES = 200  # of one column; the rarer ones share a column
 MAX_WORDS = 2000  # of one column

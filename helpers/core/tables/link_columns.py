@@ -6,10 +6,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from helpers.core.parts import Choices, Parts
-from helpers.core.questions import Question, Reading
-from helpers.core.text import find_column, listing, plain, several
-from helpers.core.values import NO_NUMBER, are_dates, distinct_cells, read_dates, read_numbers
+from helpers.core.tables.parts import Choices, Parts
+from helpers.core.tables.questions import Question, Reading
+from helpers.core.tables.text import find_column, listing, plain, several
+from helpers.core.tables.values import (
+    NO_NUMBER,
+    are_dates,
+    distinct_cells,
+    read_dates,
+    read_numbers,
+)
 
 WEIGHTS = [  # the likeliest first
     re.compile(r".*weights?|w|wt|combinedscore"),

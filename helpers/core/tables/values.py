@@ -8,8 +8,8 @@ from unicodedata import normalize
 import numpy as np
 import pandas as pd
 
-from helpers.core.questions import Question, Reading
-from helpers.core.text import GAPS, as_text
+from helpers.core.tables.questions import Question, Reading
+from helpers.core.tables.text import GAPS, as_text
 
 NO_NUMBER = GAPS | {"", "none", "-", ".", "inf", "-inf"}
 NUMBER = {

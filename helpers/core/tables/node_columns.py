@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from helpers.core.parts import Parts
-from helpers.core.questions import Question, Reading
-from helpers.core.text import GAPS, as_text, in_order, listing, one_spelling, plain, several
+from helpers.core.tables.parts import Parts
+from helpers.core.tables.questions import Question, Reading
+from helpers.core.tables.text import GAPS, as_text, in_order, listing, one_spelling, plain, several
 
 DISPLAY = ["label", "name", "displayname", "fullname", "sharedname", "title"]  # the likeliest first
 DRAWING = re.compile(

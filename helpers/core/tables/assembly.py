@@ -7,11 +7,11 @@ from unicodedata import normalize
 import numpy as np
 import pandas as pd
 
-from helpers.core import node_columns
-from helpers.core.attributes import encode
-from helpers.core.link_columns import weights_and_times
-from helpers.core.parts import Choices, Parts
-from helpers.core.text import as_text, find_column, listing, plain, several
+from helpers.core.tables import node_columns
+from helpers.core.tables.attributes import encode
+from helpers.core.tables.link_columns import weights_and_times
+from helpers.core.tables.parts import Choices, Parts
+from helpers.core.tables.text import as_text, find_column, listing, plain, several
 
 
 def assemble(parts: Parts, nodes: pd.DataFrame, choices: Choices) -> dict[str, Any]:
