@@ -10,7 +10,6 @@ from sklearn import config_context
 from helpers.completion.labelling import Labelling
 from helpers.completion.linking import Linking
 from helpers.completion.result import Completion
-from helpers.completion.trials import has_history
 from helpers.core.checks import check_choice, check_count, check_range
 from helpers.core.estimator import check_graph
 from helpers.core.graph import Graph
@@ -46,7 +45,7 @@ def complete(
     check_count("seed", seed, 0, 2**32 - 1)
     check_choice("repeats", repeats, [False, True])
     check_range("horizon", horizon, 0.001, 10)
-    if (repeats or horizon != 0.25) and not has_history(graph):
+    if (repeats or horizon != 0.25) and not graph.has_history:
         raise ValueError(
             f"{'repeats' if repeats else 'horizon'} is for a forecast, which needs links from two "
             "times or more. Give read_graph time=, or Graph.from_links times=."

@@ -38,7 +38,7 @@ class Linking:
         seed: int,
     ) -> None:
         self.graph, self.k, self.repeats, self.seed = graph, k, repeats, seed
-        self.horizon = horizon if trials.has_history(graph) else None
+        self.horizon = horizon if graph.has_history else None
         self.notes: list[str] = []
         self.name: str | None = None
         self.hits = Interval(np.nan, np.nan, np.nan)

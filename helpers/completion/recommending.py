@@ -9,7 +9,7 @@ from sklearn.base import clone
 from helpers.completion.linking import DEFAULT, MAX_NODES, Linking, predictors
 from helpers.completion.trials import Trial, hide_links
 from helpers.completion.validation import choose
-from helpers.core.metrics import ranking_scores
+from helpers.core.metrics import nodes_to_serve, ranking_scores
 from helpers.links import ease
 
 N_ASKED, N_OFFERED = 1_000, 20  # nodes that a recommender is tested on, and its places for each
@@ -43,9 +43,7 @@ def choose_recommender(linking: Linking) -> tuple[str, Any, dict[str, float]]:
 def _recalls(methods: dict[str, Any], trial: Trial, repeats: bool, seed: int) -> pd.DataFrame:
     """A row for each of some nodes, with the share of its hidden links that each method offers."""
     graph = trial.shown
-    nodes = np.unique(trial.links[:, 0] if graph.directed else trial.links)
-    if graph.sides is not None and not graph.directed:
-        nodes = nodes[graph.sides[nodes] == 0]
+    nodes = nodes_to_serve(graph, trial.links)
     nodes = np.sort(np.random.default_rng(seed).permutation(nodes)[:N_ASKED])
     columns = {}
     for name, method in methods.items():

@@ -15,6 +15,7 @@ from sklearn.utils.extmath import randomized_svd
 
 from helpers.core.features import blocks, dense, one_hot, reciprocal
 from helpers.core.graph import Graph
+from helpers.core.summary import twin_components
 
 SAMPLE = 1_500  # known nodes to compare with unknown ones, and as many of those
 N_DIRECTIONS = 12  # in which their attributes are compared
@@ -88,19 +89,17 @@ def on_islands(graph: Graph) -> np.ndarray:
 
 def with_evident_sides(graph: Graph) -> Graph:
     """Give two sides to a graph whose links all cross, although nobody said that they must."""
-    links, n_nodes = graph.adjacency, graph.n_nodes
+    links = graph.adjacency
     if graph.sides is not None or not graph.n_links:
         return graph
     few = graph.links[:: 1 + graph.n_links // 200]
     if links[few[:, 0]].multiply(links[few[:, 1]]).nnz:  # a triangle, found cheaply
         return graph
-    # Link each node to its neighbours' twins. An odd cycle would lead from a node to its own twin.
-    doubled = sparse.block_array([[None, links], [links, None]], format="csr")
-    n_parts, parts = connected_components(doubled, connection="strong")
-    own, twins = parts[:n_nodes], parts[n_nodes:]
+    own, twins = parts = twin_components(graph)
+    n_cycles = graph.n_links - graph.n_nodes + (parts.max() + 1) // 2
     is_in_largest = np.isin(own, [own[graph.degrees.argmax()], twins[graph.degrees.argmax()]])
     is_whole = is_in_largest[graph.degrees > 0].mean() > 0.8  # separate parts could face either way
-    if (own == twins).any() or graph.n_links - n_nodes + n_parts // 2 < MIN_CYCLES or not is_whole:
+    if (own == twins).any() or n_cycles < MIN_CYCLES or not is_whole:
         return graph
     sides = own > twins
     sides = sides ^ sides[graph.known_pairs[is_in_largest[graph.known_pairs[:, 0]]][0, 0]]

@@ -47,7 +47,7 @@ def go_back(
     """Forecast the latest period from the time before it; then the one before that, and so on."""
     rng, past = np.random.default_rng(seed), graph
     for _ in range(2 if graph.n_links > LARGE else 3):
-        if not has_history(past):
+        if not past.has_history:
             return
         past, future = split_time(past, horizon / (1 + horizon))
         # A table of links names no node that is yet to come, so a rehearsal must not know of one.
@@ -65,11 +65,6 @@ def go_back(
             pairs = np.vstack([pairs, links])  # today's candidates lack what was then to come
         if len(links) and len(rivals):
             yield Trial(shown, links, rivals, pairs)
-
-
-def has_history(graph: Graph) -> bool:
-    """Whether the rows have two times or more."""
-    return graph.has_times and graph.rows is not None and bool(graph.rows.ages.any())
 
 
 def are_like(graph: Graph, links: np.ndarray, candidates: np.ndarray | None) -> np.ndarray:

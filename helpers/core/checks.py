@@ -1,6 +1,7 @@
 """Checks on input. Each returns the value in the form that the algorithms rely on."""
 
 from collections.abc import Collection
+from inspect import signature
 from numbers import Integral, Real
 from typing import Any, TypeAlias
 
@@ -29,6 +30,15 @@ def check_choice(name: str, value: Any, choices: Collection[Any]) -> None:
     """Refuse a setting that is not one of the choices."""
     if value not in list(choices):
         raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}.")
+
+
+def takes(function: Any, n_arguments: int, *keywords: str) -> bool:
+    """Whether this can be called with so many arguments, and these keywords."""
+    try:
+        signature(function).bind(*[None] * n_arguments, **dict.fromkeys(keywords))
+    except TypeError:
+        return False
+    return True
 
 
 def as_integers(values: ArrayLike, name: str, remedy: str) -> np.ndarray:

@@ -86,20 +86,13 @@ def row_dots(left: Matrix, right: Matrix) -> np.ndarray:
 def pair_dots(left: Matrix, right: Matrix, sources: np.ndarray, targets: np.ndarray) -> np.ndarray:
     """left[source] · right[target], for a list of pairs or for a grid (see `ranking.Scorer`)."""
     if sources.ndim == 2:
-        return dense(take_rows(left, sources.ravel()) @ take_rows(right, targets).T)
+        return dense(left[sources.ravel()] @ right[targets].T)
     if left.shape[0] * right.shape[0] < min(20 * len(sources), 10 * BLOCK_SIZE):
         return dense(left @ right.T)[sources, targets]  # one product beats so many look-ups
     dots = np.empty(len(sources))
     for block in blocks(row_sizes(left)[sources] + row_sizes(right)[targets]):
         dots[block] = row_dots(left[sources[block]], right[targets[block]])
     return dots
-
-
-def take_rows(matrix: Matrix, rows: np.ndarray) -> Matrix:
-    """matrix[rows], without a copy if the rows are consecutive."""
-    if len(rows) and (np.diff(rows) == 1).all():
-        return matrix[rows[0] : rows[-1] + 1]
-    return matrix[rows]
 
 
 def one_hot(labels: np.ndarray, n_classes: int) -> np.ndarray:

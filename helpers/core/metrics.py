@@ -109,12 +109,10 @@ def ranking_scores(
     """The measures of `ranking_metrics`, with a row for each node."""
     check_count("k", k, 1)
     n_nodes, wanted = graph.n_nodes, graph.as_pairs(held_out, "held_out")
+    nodes = nodes_to_serve(graph, wanted) if nodes is None else graph.node_numbers(nodes)
     if not graph.directed:
         wanted = np.concatenate([wanted, wanted[:, ::-1]])
-    if nodes is not None:
-        wanted = wanted[np.isin(wanted[:, 0], graph.node_numbers(nodes))]
-    elif graph.sides is not None and not graph.directed:
-        wanted = wanted[graph.sides[wanted[:, 0]] == 0]
+    wanted = wanted[np.isin(wanted[:, 0], nodes)]
     if not len(wanted):
         raise ValueError("None of the nodes has a held-out link, so there is nothing to score.")
     keys = distinct(wanted @ [n_nodes, 1])
@@ -132,6 +130,12 @@ def ranking_scores(
         "mrr": 1 / hits.groupby(owner).min(),
     }
     return pd.DataFrame(scores, index=n_wanted.index).fillna(0.0)
+
+
+def nodes_to_serve(graph: Structure, links: np.ndarray) -> np.ndarray:
+    """Who should be offered these links: their sources, their ends on side 0, or both ends."""
+    nodes = np.unique(links[:, 0] if graph.directed else links)
+    return nodes if graph.directed or graph.sides is None else nodes[graph.sides[nodes] == 0]
 
 
 def mean_interval(values: ArrayLike, confidence: float = 0.95) -> Interval:

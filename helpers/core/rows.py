@@ -9,6 +9,8 @@ from numpy.typing import ArrayLike
 
 from helpers.core.checks import read_only
 
+NO_TIMES = "This needs times, and the graph has none. Give read_graph time=, or from_links times=."
+
 
 @dataclass(frozen=True, eq=False)
 class Rows:
@@ -37,9 +39,7 @@ class Rows:
     def ages(self) -> np.ndarray:
         """How long before the latest row each one came: in seconds, if the times are dates."""
         if self.times is None:
-            raise ValueError(
-                "This graph has no times. Give read_graph time=, or from_links times=."
-            )
+            raise ValueError(NO_TIMES)
         ages: np.ndarray = self.times.max() - self.times if len(self) else np.zeros(0)
         return ages / np.timedelta64(1, "s") if ages.dtype.kind == "m" else ages.astype(float)
 

@@ -122,10 +122,8 @@ def split_time(graph: Graph, test_fraction: float = 0.2) -> tuple[Graph, Graph]:
     (3, [[0, 1]])
     """
     _check_fraction(test_fraction, "rows")
-    rows = graph.rows
-    if rows is None or rows.times is None:
-        raise ValueError("split_time needs times. Give read_graph time=, or from_links times=.")
-    instants, counts = np.unique(rows.times, return_counts=True)
+    rows = graph.timed_rows
+    instants, counts = np.unique(np.asarray(rows.times), return_counts=True)
     if len(instants) < 2:
         raise ValueError(f"split_time needs 2 different times; this graph has {len(instants)}.")
     n_later = len(rows) - np.cumsum(counts[:-1])

@@ -12,7 +12,7 @@ from scipy import sparse
 from helpers.core import checks
 from helpers.core.checks import Matrix, read_only
 from helpers.core.pairs import distinct, is_among
-from helpers.core.rows import Rows
+from helpers.core.rows import NO_TIMES, Rows
 
 SCALES = ("none", "log", "raw")  # how much of its weight a link may count for
 
@@ -84,6 +84,18 @@ class Structure:
     @property
     def has_times(self) -> bool:
         return self.rows is not None and self.rows.times is not None
+
+    @property
+    def has_history(self) -> bool:
+        """Whether the rows have two times or more."""
+        return self.has_times and bool(self.timed_rows.ages.any())
+
+    @property
+    def timed_rows(self) -> Rows:
+        """The rows, for whatever cannot do without their times."""
+        if self.rows is None or self.rows.times is None:
+            raise ValueError(NO_TIMES)
+        return self.rows
 
     @cached_property
     def has_weights(self) -> bool:

@@ -13,12 +13,13 @@ from helpers.core.structure import Structure
 SHOWN = 8  # names in a list
 
 
-def is_bipartite(graph: Structure) -> bool:
-    """Whether the nodes fall into two sides with every link between them."""
-    # Copy each node, and let links cross between the copies: only an odd cycle joins the two.
+def twin_components(graph: Structure) -> np.ndarray:
+    """Link each node to twins of its neighbours. Return the nodes' components, and the twins'.
+
+    Only an odd cycle leads from a node to its own twin, so the two differ in a bipartite graph.
+    """
     doubled = sparse.block_array([[None, graph.adjacency], [graph.adjacency, None]], format="csr")
-    parts = connected_components(doubled, connection="strong")[1]
-    return bool((parts[: graph.n_nodes] != parts[graph.n_nodes :]).all())
+    return connected_components(doubled, connection="strong")[1].reshape(2, -1)
 
 
 def summarise(graph: Structure) -> list[tuple[str, str]]:
@@ -46,7 +47,7 @@ def summarise(graph: Structure) -> list[tuple[str, str]]:
         first, second = np.bincount(graph.sides, minlength=2)
         lines.append(("Sides", f"{first:,} and {second:,} nodes; every link crosses"))
     elif graph.n_links:
-        lines.append(("Bipartite", "yes" if is_bipartite(graph) else "no"))
+        lines.append(("Bipartite", "yes" if np.not_equal(*twin_components(graph)).all() else "no"))
     return lines + [("" if place else "On reading", note) for place, note in enumerate(graph.notes)]
 
 

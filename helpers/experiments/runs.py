@@ -10,18 +10,10 @@ from typing import Any
 import numpy as np
 from sklearn.base import clone
 
+from helpers.core import metrics, splits
 from helpers.core.checks import check_choice, check_range
 from helpers.core.graph import Graph
-from helpers.core.metrics import label_accuracy, link_f1, link_metrics, ranking_metrics
 from helpers.core.ranking import DECIMALS
-from helpers.core.splits import (
-    future_pairs,
-    split_labels,
-    split_links,
-    split_nodes,
-    split_time,
-    with_some_links,
-)
 from helpers.data.generator import generate
 from helpers.labels.contract import as_classifier
 from helpers.links.contract import as_link_predictor
@@ -92,10 +84,10 @@ class Run:
             return dict(result) if isinstance(result, Mapping) else {"score": float(result)}
         if not isinstance(result, Graph):
             labels = as_classifier(lambda graph: result).fit(test).predict(test)
-            return {"accuracy": label_accuracy(truth, labels, ~test.known)}
-        scores = {"accuracy": label_accuracy(truth, result.guesses, ~test.known)}
+            return {"accuracy": metrics.label_accuracy(truth, labels, ~test.known)}
+        scores = {"accuracy": metrics.label_accuracy(truth, result.guesses, ~test.known)}
         if test.n_links < truth.n_links:
-            scores["link_f1"] = link_f1(truth, result, given=test)
+            scores["link_f1"] = metrics.link_f1(truth, result, given=test)
         return scores
 
     def _score_links(self, method: Any, own: dict[str, Any]) -> dict[str, float]:
@@ -106,15 +98,13 @@ class Run:
         model.fit(train, pairs[~train.is_known(pairs)] if self.settings.get("missing") else None)
         scores = model.decision_function(train, pairs).round(DECIMALS)
         predicted = model.predict(train, pairs) if hasattr(method, "predict") else None
-        metrics = link_metrics(is_link, scores, predicted)
+        found = metrics.link_metrics(is_link, scores, predicted)
         if k := self.settings.get("top_k", None if train.sides is None else 20):
             held_out = pairs[is_link]
-            asked = np.unique(held_out[:, 0] if train.directed else held_out)
-            if train.sides is not None and not train.directed:
-                asked = asked[train.sides[asked] == 0]
+            asked = metrics.nodes_to_serve(train, held_out)
             offers = model.recommend(train, k, asked, **self._chosen({"repeats"}))
-            metrics |= ranking_metrics(train, offers, held_out, k, asked)
-        return {"link_" * (name == "accuracy") + name: value for name, value in metrics.items()}
+            found |= metrics.ranking_metrics(train, offers, held_out, k, asked)
+        return {"link_" * (name == "accuracy") + name: value for name, value in found.items()}
 
     @cached_property
     def _label_split(self) -> tuple[Graph, Graph, Graph]:
@@ -129,10 +119,10 @@ class Run:
         elif truth is None:
             train, truth = generate_pair(self.seed, **self._chosen(GENERATOR_SETTINGS))
         else:
-            train, _, truth = split_nodes(truth, seed=self.seed)
+            train, _, truth = splits.split_nodes(truth, seed=self.seed)
         test = self._hide_labels(truth, 0.2 if train is None else 0)
         if known_links < 1:
-            test = with_some_links(test, known_links, np.random.default_rng([self.seed, 1]))
+            test = splits.with_some_links(test, known_links, np.random.default_rng([self.seed, 1]))
         return train or test, test, truth
 
     @cached_property
@@ -143,12 +133,12 @@ class Run:
         graph, options = self._hide_labels(self._graph, 1), self._chosen({"non_links", "ratio"})
         fraction = self._chosen({"test_fraction"})
         if split == "time":
-            train, future = split_time(graph, **fraction)
+            train, future = splits.split_time(graph, **fraction)
             options |= self._chosen({"repeats"})
-            return train, *future_pairs(train, future, self.seed, **options)
+            return train, *splits.future_pairs(train, future, self.seed, **options)
         if self.settings.get("repeats"):
             raise ValueError('Only a forecast can repeat a known link: add split="time".')
-        return split_links(graph, seed=self.seed, **fraction, **options)
+        return splits.split_links(graph, seed=self.seed, **fraction, **options)
 
     @cached_property
     def _graph(self) -> Graph:
@@ -159,7 +149,7 @@ class Run:
         check_range("known_labels", share, 0, 1)
         if not graph.known.any():
             return graph.with_beliefs(None)
-        return split_labels(graph, share, seed=self.seed)[0]
+        return splits.split_labels(graph, share, seed=self.seed)[0]
 
     def _chosen(self, names: set[str]) -> dict[str, Any]:
         return {name: value for name, value in self.settings.items() if name in names}

@@ -19,8 +19,6 @@ from helpers.plots.frames import Frames
 from helpers.plots.style import new_figure, styled, to_png
 from helpers.plots.targets import targets
 
-__all__ = ["Choice", "Explorer", "Slider"]
-
 
 class Explorer:
     """A picture under sliders. A subclass names its controls, and writes `build` and `draw`.

@@ -83,14 +83,6 @@ def read_text(path: Path | Member, encoding: str) -> str:
     return normalize("NFC", text).replace("\xa0", " ").replace("\r\n", "\n").replace("\r", "\n")
 
 
-def read_rows(path: Path, sep: str | None = None, encoding: str = "utf-8-sig") -> Rows:
-    """The rows of a text table, or of a workbook's first sheet."""
-    if suffix(path) in WORKBOOKS:
-        return next(iter(read_sheets(path).values()), [])
-    text = read_text(path, encoding)
-    return split_rows(text, sep or find_separator(text, path.name), path.name)
-
-
 def read_sheets(path: Path) -> dict[str, Rows]:
     """The rows of each sheet that holds anything."""
     from openpyxl import load_workbook  # slow to import

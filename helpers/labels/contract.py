@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from sklearn.base import BaseEstimator, clone, is_classifier
 
+from helpers.core.checks import takes
 from helpers.core.features import one_hot, shares
 from helpers.core.graph import Graph
 from helpers.labels.base import NodeClassifier
@@ -32,12 +33,12 @@ def as_classifier(method: Any) -> NodeClassifier:
     if isinstance(method, NodeClassifier):
         return _fresh(method)
     if not hasattr(method, "fit"):
-        is_usable = callable(method) and (_takes(method, 1) or _takes(method, 1, train=None))
-    elif isinstance(method, BaseEstimator) and is_classifier(method) and _takes(method.fit, 2):
+        is_usable = takes(method, 1) or takes(method, 1, "train")
+    elif isinstance(method, BaseEstimator) and is_classifier(method) and takes(method.fit, 2):
         return FlatClassifier(_fresh(method))
     else:
         predicts = hasattr(method, "predict") or hasattr(method, "predict_proba")
-        is_usable = predicts and _takes(method.fit, 1) and not hasattr(method, "top_links")
+        is_usable = predicts and takes(method.fit, 1) and not hasattr(method, "top_links")
     if not is_usable:
         raise TypeError(f"{getattr(method, '__name__', method)!r} is not a classifier. {ACCEPTED}")
     return OwnClassifier(method)
@@ -117,15 +118,6 @@ def _as_beliefs(answer: Any, graph: Graph) -> np.ndarray:
             "a division by zero, as at a node without neighbours; turn scores into labels."
         )
     return values.astype(float)
-
-
-def _takes(function: Any, n_arguments: int, **keywords: Any) -> bool:
-    """Whether the function can be called with so many arguments."""
-    try:
-        signature(function).bind(*[None] * n_arguments, **keywords)
-    except TypeError:
-        return False
-    return True
 
 
 def _fresh(model: Any) -> Any:

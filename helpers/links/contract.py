@@ -1,13 +1,13 @@
 """One way in for every kind of link predictor: a function, a plain class, or one of ours."""
 
 from copy import deepcopy
-from inspect import signature
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import clone
 
+from helpers.core.checks import takes
 from helpers.core.graph import Graph
 from helpers.core.ranking import Scorer
 from helpers.links.base import LinkPredictor
@@ -30,7 +30,7 @@ def as_link_predictor(method: Any) -> LinkPredictor:
     if isinstance(method, LinkPredictor):
         return clone(method)
     scores = getattr(method, "decision_function", method)
-    if not (_accepts(scores, "graph", "pairs") or hasattr(method, "predict_links")):
+    if not (takes(scores, 2) or hasattr(method, "predict_links")):
         raise TypeError(
             "Expected a link predictor such as LogisticLinkPredictor(), a function f(graph, pairs) "
             f"or an object with decision_function(graph, pairs), not {method!r}."
@@ -74,14 +74,14 @@ class OwnPredictor(LinkPredictor):
     def _fit(self, graph: Graph, missing: np.ndarray) -> None:
         learns = hasattr(self.method, "fit")
         self.method_ = deepcopy(self.method) if learns else self.method
-        if learns and len(missing) and _accepts(self.method_.fit, graph, missing=missing):
+        if learns and len(missing) and takes(self.method_.fit, 1, "missing"):
             self.method_.fit(graph, missing=missing)
         elif learns:
             self.method_.fit(graph)
 
     def _scorer(self, graph: Graph) -> Scorer:
         function = getattr(self.method_, "decision_function", self.method_)
-        if not _accepts(function, "graph", "pairs"):  # it only names links: all else scores 0
+        if not takes(function, 2):  # it only names links: all else scores 0
             chances = graph.with_links(*self.predict_links(graph)).adjacency
 
             def function(_: Graph, pairs: np.ndarray) -> np.ndarray:
@@ -100,14 +100,6 @@ class OwnPredictor(LinkPredictor):
 
     def _columns(self, graph: Graph) -> dict[str, np.ndarray]:
         return {}
-
-
-def _accepts(function: Any, *arguments: Any, **keywords: Any) -> bool:
-    try:
-        signature(function).bind(*arguments, **keywords)
-    except TypeError:
-        return False
-    return True
 
 
 def _one_each(values: Any, pairs: np.ndarray, name: str) -> np.ndarray:

@@ -29,10 +29,8 @@ def hide_at_random(graph: Graph, rng: np.random.Generator) -> Iterator[Round]:
 
 def hide_the_latest(graph: Graph, horizon: float, repeats: bool) -> Iterator[Round]:
     """Hide the last period, of `horizon` times the earlier rows. Go back a tenth, and repeat."""
-    if graph.rows is None or graph.rows.times is None:
-        raise ValueError("A forecast needs times. Give read_graph time=, or leave horizon=None.")
-    for _ in range(np.clip(1_000_000 // len(graph.rows), 2, MAX_PERIODS)):
-        if graph.rows is None or not graph.rows.ages.any():
+    for _ in range(np.clip(1_000_000 // len(graph.timed_rows), 2, MAX_PERIODS)):
+        if not graph.has_history:
             return
         past, future = split_time(graph, horizon / (1 + horizon))
         links = future.known_pairs

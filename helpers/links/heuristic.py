@@ -83,10 +83,9 @@ def decayed(graph: Graph, half_life: float, scale: str) -> sparse.csr_array:
 
     The clock counts rows, so that it stands still through nights and holidays.
     """
-    if graph.rows is None or graph.rows.times is None:
-        raise ValueError("This graph has no times. Give read_graph time=, or from_links times=.")
-    clock = rankdata(-graph.rows.ages) / max(len(graph.rows), 1)
-    return replace(graph, rows=replace(graph.rows, times=clock)).weighted(scale, True, half_life)
+    rows = graph.timed_rows
+    clock = rankdata(-rows.ages) / max(len(rows), 1)
+    return replace(graph, rows=replace(rows, times=clock)).weighted(scale, True, half_life)
 
 
 def _over_common_neighbours(graph: Graph, values: np.ndarray) -> Scorer:

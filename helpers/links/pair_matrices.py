@@ -12,7 +12,7 @@ import numpy as np
 from scipy import sparse
 
 from helpers.core.checks import Matrix, as_matrix, check_choice
-from helpers.core.features import BLOCK_SIZE, blocks, dense, row_sizes, take_rows, unit_rows
+from helpers.core.features import BLOCK_SIZE, blocks, dense, row_sizes, unit_rows
 from helpers.core.graph import Graph
 from helpers.core.neighbourhoods import count_squares, unweighted
 from helpers.core.ranking import Scorer, look_up
@@ -41,7 +41,7 @@ class PairMatrix:
     sums: Callable[[Matrix], Sums] | None = None  # likewise, given the attributes X
 
     def rows(self, nodes: np.ndarray) -> Matrix:
-        return self._fresh_rows(nodes) if self._whole is None else take_rows(self._whole, nodes)
+        return self._fresh_rows(nodes) if self._whole is None else self._whole[nodes]
 
     @cached_property
     def _whole(self) -> Matrix | None:

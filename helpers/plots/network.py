@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
-from helpers.plots.style import COLOURS, GREY, INK, MARKERS, legend_below, plain
+from helpers.plots.style import COLOURS, GREY, INK, MARKERS, legend_below, plain, short
 from helpers.plots.targets import Target
 
 
@@ -36,8 +36,8 @@ class Network(Target):
         }
         self.classes = [
             # Past the eighth class the shapes shift by one, so no two classes look the same.
-            self._dots(MARKERS[(i + i // 8) % 8], COLOURS[i % 8], "white", label=plain(name))
-            for i, name in enumerate(map(_shortened, self.class_names))
+            self._dots(MARKERS[(i + i // 8) % 8], COLOURS[i % 8], "white", label=short(name))
+            for i, name in enumerate(self.class_names)
         ]
         self.parts |= {"ring": self._dots("o", "none", INK), "cross": self._dots("X", INK, "white")}
         self.parts["box"] = self._dots("s", "none", COLOURS[7])
@@ -129,7 +129,3 @@ class Network(Target):
     def _dots(self, marker: str, face: str, edge: str, **style: Any) -> Line2D:
         width = 0.5 if edge == "white" else 1
         return self._line(linestyle="", marker=marker, ms=8, mfc=face, mec=edge, mew=width, **style)
-
-
-def _shortened(name: str) -> str:
-    return name if len(name) <= 22 else f"{name[:21]}…"

@@ -13,7 +13,7 @@ from helpers.core.graph import Graph
 from helpers.plots.charts import Curves
 from helpers.plots.layouts import layout, sample_nodes
 from helpers.plots.network import Network
-from helpers.plots.style import COLOURS, GREY, INK, new_figure, plain
+from helpers.plots.style import COLOURS, GREY, INK, new_figure, plain, short
 
 MOST_CLASSES = 7
 MOST_EVIDENCE = 10
@@ -72,9 +72,9 @@ def surroundings_figure(result: Any, node: Any, other: Any = None) -> Figure:
 
     strongest = table.head(MOST_EVIDENCE)
     names = [
-        _short(result.title(row.number))
+        short(result.title(row.number))
         if row.kind == "neighbour"
-        else f"{_short(row.evidence)}: {row.value}"
+        else f"{short(row.evidence)}: {row.value}"
         for row in strongest.itertuples()
     ]
     colours = np.where(strongest["effect"] > 0, INK, GREY)
@@ -119,7 +119,7 @@ def _draw_surroundings(axes: Axes, result: Any, ends: list[int], neighbours: pd.
         style: dict[str, Any] = {"xytext": (13, 0)}
         if place < n_ends:
             style = {"xytext": (-13, 0), "ha": "right", "weight": "bold"}
-        name, at = _short(result.title(node)), network.positions[place]
+        name, at = short(result.title(node)), network.positions[place]
         axes.annotate(name, at, textcoords="offset points", va="center", **style)
 
 
@@ -158,7 +158,7 @@ def _dot_figure(
         colour = GREY if name in baselines else COLOURS[place % len(COLOURS)]
         errors = abs(own[["low", "high"]].to_numpy().T - own["mean"].to_numpy())
         axes.errorbar(own["mean"], own["y"], xerr=errors, fmt="o", color=colour)
-    titles = [", ".join(map(_short, row)) for row in rows[[*settings, "method"]].to_numpy()]
+    titles = [", ".join(map(short, row)) for row in rows[[*settings, "method"]].to_numpy()]
     axes.set_yticks(rows["y"], titles)
     axes.set(xlabel=f"{plain(metric)}: mean and 95% interval", ylim=(rows["y"].max() + 0.7, -0.7))
     axes.grid(axis="x", color=GREY, alpha=0.25)
@@ -172,8 +172,3 @@ def _looks(graph: Graph, labels: np.ndarray, classes: np.ndarray) -> tuple[np.nd
     looks = np.append(np.full(graph.n_classes, MOST_CLASSES), -1)
     looks[common] = np.arange(len(common))
     return looks, [*graph.class_names[common], *["other classes"] * (len(classes) > MOST_CLASSES)]
-
-
-def _short(name: Any, most: int = 22) -> str:
-    text = " ".join(str(name).split())
-    return plain(text if len(text) <= most else f"{text[: most - 1]}…")

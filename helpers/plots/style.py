@@ -75,6 +75,12 @@ def plain(text: object) -> str:
     return str(text).replace("$", r"\$")
 
 
+def short(name: object, most: int = 22) -> str:
+    """A name as `plain` text, on one line of so many characters."""
+    text = " ".join(str(name).split())
+    return plain(text if len(text) <= most else f"{text[: most - 1]}…")
+
+
 def new_figure(height: float = 3.6, width: float = WIDTH) -> Figure:
     """An empty figure, white in either theme, that pyplot knows nothing about."""
     figure = StyledFigure((width, height), dpi=DPI, facecolor="white", layout="constrained")

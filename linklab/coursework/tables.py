@@ -41,8 +41,8 @@ def read_table(path: Path, is_header: Callable[[list[str]], bool]) -> Table:
     if not path.is_file():
         raise ValueError(f"There is no file {path}.")
     with _unless_locked(path):
-        is_workbook = path.suffix.lower() in (".xlsx", ".xlsm")
-        table = cells.read_rows(path) if is_workbook else _read_csv(path)
+        is_workbook = path.suffix.lower() in cells.WORKBOOKS
+        table = next(iter(cells.read_sheets(path).values()), []) if is_workbook else _read_csv(path)
     rows = {
         number: [re.sub(f"^'(?={FORMULA.pattern})", "", cell.strip()) for cell in row]
         for number, row in enumerate(table, 1)

@@ -22,7 +22,7 @@ from tests.browser.driver import PATIENCE, drag, jupyterlab, place_of, write_not
 PICTURE = """
 import os, ipywidgets, matplotlib.pyplot as plt, networkx as nx, numpy as np
 from helpers import generate
-from helpers.explorers.base import Explorer, Slider
+from helpers.explorers import Explorer, Slider
 from helpers.plots import COLOURS, MARKERS, Network, ScoreBars, layout
 from helpers.plots.style import DPI, WIDTH
 

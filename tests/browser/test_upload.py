@@ -1,13 +1,10 @@
 """A student takes their own files through lesson 11's app, on and off the easy path."""
 
 import json
-import subprocess
-import sys
 
 from playwright.sync_api import expect
 
 from .driver import PATIENCE, jupyterlab, write_notebook
-from .test_widgets_7 import PACKAGES
 
 CELL = "from linklab.lessons.your_own_graph.app import GraphApp\napp = GraphApp()\napp"
 LINKS = "From;To\n" + "".join(f"s{n:03};s{(n + k) % 18:03}\n" for n in range(18) for k in (2, 4))
@@ -77,10 +74,8 @@ def test_the_app_saves_only_the_graph_that_it_shows():
         assert lab.faults() == []
 
 
-def test_the_app_under_colabs_widgets(tmp_path):
-    install = [sys.executable, "-m", "pip", "install", "--no-deps", "--no-compile", "--quiet"]
-    subprocess.run([*install, "--target", tmp_path, *PACKAGES], check=True)
-    with jupyterlab(packages=tmp_path) as classic:
+def test_the_app_under_colabs_widgets(colabs_widgets):
+    with jupyterlab(packages=colabs_widgets) as classic:
         source = f"import ipywidgets\nassert ipywidgets.__version__ == '7.7.1'\n{CELL}"
         with classic.open(write_notebook(classic.folder / "own.ipynb", source)) as page:
             page.evaluate("Jupyter.notebook.execute_all_cells()")

@@ -1,27 +1,13 @@
 """Explorers under Colab's versions of ipywidgets and anywidget, in the classic notebook."""
 
-import subprocess
-import sys
-
 from playwright.sync_api import expect
 
 from .driver import jupyterlab, write_notebook
 from .touching import CELLS, play_and_slide, point_and_click
 
-PACKAGES = [
-    "anywidget==0.9.21",
-    "ipython_genutils==0.2.0",
-    "ipywidgets==7.7.1",
-    "nbclassic==1.3.3",
-    "nest_asyncio==1.6.0",
-    "widgetsnbextension==3.6.10",
-]
 
-
-def test_pointing_clicking_and_playing(tmp_path):
-    install = [sys.executable, "-m", "pip", "install", "--no-deps", "--no-compile", "--quiet"]
-    subprocess.run([*install, "--target", tmp_path, *PACKAGES], check=True)
-    with jupyterlab(packages=tmp_path) as classic:
+def test_pointing_clicking_and_playing(colabs_widgets):
+    with jupyterlab(packages=colabs_widgets) as classic:
         version = "import ipywidgets\nprint('ipywidgets', ipywidgets.__version__)"
         with classic.open(write_notebook(classic.folder / "old.ipynb", version, *CELLS)) as page:
             classic.run_all()

@@ -4,7 +4,7 @@ import networkx as nx
 import pytest
 
 from helpers import Graph
-from helpers.core.summary import is_bipartite, summarise
+from helpers.core.summary import summarise
 
 
 def test_a_summary_worked_by_hand():
@@ -26,7 +26,8 @@ def test_a_summary_worked_by_hand():
 @pytest.mark.parametrize("seed", range(20))
 def test_bipartite_agrees_with_networkx(seed):
     random = nx.gnm_random_graph(12, 9, seed=seed)
-    assert is_bipartite(Graph.from_networkx(random)) == nx.is_bipartite(random)
+    said = dict(summarise(Graph.from_networkx(random)))["Bipartite"]
+    assert said == ("yes" if nx.is_bipartite(random) else "no")
 
 
 def test_users_text_stays_text():

@@ -3,7 +3,7 @@ from threading import Event, Thread
 import numpy as np
 import pytest
 
-from helpers.explorers.base import Choice, Explorer, Slider
+from helpers.explorers import Choice, Explorer, Slider
 from helpers.plots import ScoreBars
 
 

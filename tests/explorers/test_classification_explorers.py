@@ -5,7 +5,6 @@ import pytest
 from sklearn.naive_bayes import GaussianNB
 
 from helpers import FlatClassifier, Graph, IterativeClassifier, split_labels
-from helpers.data.small import small_graph, training_graph
 from linklab.lessons.attributes_or_neighbours.exercises import vote_sweep
 from linklab.lessons.attributes_or_neighbours.explorers import CrossingExplorer, VoteExplorer
 from linklab.lessons.iterative_classification.exercises import sweep_in_turn, sweep_together
@@ -17,7 +16,7 @@ from linklab.lessons.iterative_classification.explorers import (
     WithinOrAcrossExplorer,
     plant_errors,
 )
-from linklab.staging import small_layout
+from linklab.staging import small_graph, small_layout, training_graph
 
 
 def over_seeds(explorer, name, seeds=range(0, 20, 4), **settings):

@@ -7,7 +7,6 @@ import numpy as np
 import pytest
 
 from helpers import IterativeClassifier, LinkHeuristic, MatrixAlignment, split_links
-from helpers.data.small import small_graph
 from linklab.lessons.attributes_or_neighbours.explorers import VoteExplorer
 from linklab.lessons.honest_evaluation.explorers import FourTestsExplorer, LeakedLabelsExplorer
 from linklab.lessons.icclp.explorers import ICCLPExplorer
@@ -18,6 +17,7 @@ from linklab.lessons.iterative_classification.explorers import (
 )
 from linklab.lessons.matrix_alignment.explorers import MissingLinksExplorer, WeightsExplorer
 from linklab.lessons.scoring_links.explorers import SuggestionExplorer, ThresholdExplorer
+from linklab.staging import small_graph
 
 
 def drawn(explorer, **settings):

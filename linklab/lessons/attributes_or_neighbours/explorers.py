@@ -11,7 +11,6 @@ from helpers.core.graph import Graph
 from helpers.core.metrics import homophily as measured_homophily
 from helpers.core.metrics import label_accuracy
 from helpers.core.splits import split_labels
-from helpers.data.small import CLASSES, small_graph
 from helpers.explorers import Choice, Data, Explorer, Nodes, Pairs, Slider, flip, rewire
 from helpers.labels.contract import as_classifier
 from helpers.labels.flat import FlatClassifier
@@ -19,7 +18,8 @@ from helpers.labels.vote import NeighbourVote
 from helpers.plots import Curves, Network, layout
 from linklab.lessons.attributes_or_neighbours import exercises
 from linklab.pointing import around, neighbours_of
-from linklab.staging import class_names, small_layout, unfinished
+from linklab.staging import CLASSES, class_names, small_graph, small_layout, unfinished
+from linklab.staging import SMALL as SMALL
 
 
 class VoteExplorer(Explorer):

@@ -14,13 +14,12 @@ from helpers.core.ranking import DECIMALS
 from helpers.core.splits import split_labels, split_links
 from helpers.data.datasets import load_dataset
 from helpers.data.generator import generate
-from helpers.data.small import CLASSES, SMALL
 from helpers.explorers import Choice, Data, Explorer, Nodes, Slider
 from helpers.links.contract import as_link_predictor
 from helpers.plots import COLOURS, Curves, Network, ScoreBars, layout, spread
 from linklab.lessons.honest_evaluation.blended import BlendedCosine
 from linklab.pointing import Dots
-from linklab.staging import class_names, tally, unfinished
+from linklab.staging import CLASSES, SMALL, class_names, tally, unfinished
 
 TESTS = ["random", "hard", "all pairs", "leaked"]
 

@@ -11,7 +11,6 @@ from helpers.core.features import one_hot
 from helpers.core.graph import Graph
 from helpers.core.metrics import label_accuracy
 from helpers.core.splits import split_labels, without_labels
-from helpers.data.small import CLASSES, small_graph, training_graph
 from helpers.explorers import Choice, Data, Explorer, Nodes, Pairs, Slider, flip, rewire
 from helpers.labels.contract import as_classifier
 from helpers.labels.flat import FlatClassifier
@@ -19,7 +18,14 @@ from helpers.labels.iterative import IterativeClassifier
 from helpers.plots import Curves, Network, layout
 from linklab.lessons.iterative_classification import exercises
 from linklab.pointing import around, as_sum, explain_label, neighbours_of
-from linklab.staging import class_names, small_layout, unfinished
+from linklab.staging import (
+    CLASSES,
+    class_names,
+    small_graph,
+    small_layout,
+    training_graph,
+    unfinished,
+)
 
 SWEEP = Slider("Sweep", 0, 10, 0, step=1)
 SWEEP_AXIS = {"xlim": (-0.3, 10.3), "xticks": range(0, 11, 2)}

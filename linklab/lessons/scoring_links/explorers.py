@@ -15,14 +15,13 @@ from helpers.core.graph import Graph
 from helpers.core.ranking import DECIMALS
 from helpers.core.splits import deal_folds, split_links
 from helpers.data.generator import Stages, generate_stages
-from helpers.data.small import SMALL
 from helpers.explorers import Choice, Data, Explorer, Pairs, Slider, rewire
 from helpers.links.contract import as_link_predictor
 from helpers.links.heuristic import HEURISTICS, LinkHeuristic
 from helpers.links.logistic import LogisticLinkPredictor
 from helpers.plots import COLOURS, Cells, Curves, Network, layout, legend_below, spread
 from linklab.pointing import as_sum, neighbours_of
-from linklab.staging import unfinished
+from linklab.staging import SMALL, unfinished
 
 THRESHOLDS = [0.001, 0.003, 0.01, 0.02, 0.03, 0.05, 0.07, 0.1, 0.15, 0.2, 0.3, 0.5, 0.7, 0.9]
 
