@@ -149,6 +149,8 @@ class Run:
         check_range("known_labels", share, 0, 1)
         if not graph.known.any():
             return graph.with_beliefs(None)
+        if share > 0:
+            share = max(share, 1 / graph.known.sum())  # it must not be rounded away
         return splits.split_labels(graph, share, seed=self.seed)[0]
 
     def _chosen(self, names: set[str]) -> dict[str, Any]:

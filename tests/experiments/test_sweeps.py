@@ -243,3 +243,8 @@ def test_two_sides_are_also_scored_by_each_users_best_few():
     row = sweep(LinkHeuristic("three_step_paths"), shop, top_k=8, seeds=1).iloc[0]
     assert row[["auc", "recall@8", "ndcg@8", "mrr"]].tolist() == pytest.approx([1, 1, 1, 1])
     assert "recall@20" in sweep(LinkHeuristic(), shop, seeds=1)
+
+
+def test_a_tiny_share_of_labels_is_one_label_and_not_none():
+    scores = sweep(lambda graph: graph.known.sum(), "s50", seeds=1, known_labels=[0, 0.001, 0.1])
+    assert scores["score"].tolist() == [0, 1, 5]
