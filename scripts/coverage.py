@@ -35,7 +35,8 @@ def link_checks(truth, shown, pairs, is_link, seed, **settings):
     linking: Linking = result._linking
     scores = linking.model.decision_function(linking.graph, pairs)
     yield "AUC", helpers.link_metrics(is_link, scores)["auc"], *chosen(result, "links")
-    yield "hits in 100", truth.is_known(truth.as_pairs(linking.links)).sum(), *result.hits
+    found = truth.is_known(truth.as_pairs(linking.links)).sum()
+    yield f"hits in {linking.k:,}", found, *result.hits
 
 
 def chosen(result, task):
@@ -55,6 +56,12 @@ def puzzle(make, seed):
 def missing_links(make, seed):
     truth = make(seed)
     return link_checks(truth, *split_links(truth, seed=seed), seed)
+
+
+def long_list(seed):
+    """A thousand suggestions, on graphs so large that only a shortlist is scored."""
+    truth = load_dataset("twitch") if seed % 2 else sample_graph(30_000, True, 20, seed=seed)
+    return link_checks(truth, *split_links(truth, seed=seed), seed, n_links=1000)
 
 
 def unmarked_sides(seed):
@@ -118,6 +125,7 @@ CASES = {
     "links: facebook-348": partial(missing_links, named("facebook-348")),
     "links: synthetic": partial(missing_links, synthetic),
     "links: block model": partial(missing_links, block_model),
+    "links: large, with hubs": long_list,
     "links: college, directed": partial(missing_links, partial(undated, "college")),
     "links: movielens, two sides": partial(missing_links, partial(undated, "movielens")),
     "links: random ratings, sides not given": unmarked_sides,

@@ -18,10 +18,9 @@ from helpers.core.progress import progress
 from helpers.links.heuristic import OF_NEIGHBOURS, LinkHeuristic
 from helpers.links.stacked import StackedLinkPredictor
 
-DEFAULT = "StackedLinkPredictor"
-MAX_NODES = 10_000  # the others rank all pairs, which only a shortlist can spare a larger graph
+DEFAULT, RIVAL = "StackedLinkPredictor", "adamic_adar"
 MISSING = 1 / 9  # without times, forecasts suppose a missing link for every nine that are known
-SHORTLIST = 3_000  # pairs beyond the suggested ones, which hidden links must outrank
+BEYOND = 3_000  # pairs beyond the suggested ones, which hidden links must outrank
 AUC_DRIFT, HITS_DRIFT = 0.06, 0.17  # a usual move between periods, for `_next_in_series`
 
 
@@ -39,6 +38,7 @@ class Linking:
     ) -> None:
         self.graph, self.k, self.repeats, self.seed = graph, k, repeats, seed
         self.horizon = horizon if graph.has_history else None
+        self.length = k if self.horizon else 2 * k + BEYOND
         self.notes: list[str] = []
         self.name: str | None = None
         self.hits = Interval(np.nan, np.nan, np.nan)
@@ -67,11 +67,14 @@ class Linking:
             self.notes += ["The graph has neither links nor attributes, so no link was suggested."]
             return [{"method": "chosen: none"}]
         self.methods = predictors(graph, self.horizon, self.repeats, self.seed)
+        self.offers: dict[str, tuple[Any, pd.DataFrame]] = {}
         self._suggest(DEFAULT)
+        if RIVAL in self.methods and not self.horizon and self.candidates is None:
+            self._offer(RIVAL)
         n_links = len(graph.known_pairs)
         n_open = count_candidates(graph) - n_links * (not self.repeats)
         n_open = n_open if self.candidates is None else len(self.candidates)
-        tests = self._test(self.methods) if min(n_links, n_open) >= MIN_KNOWN else []
+        tests = self._test(list(self.methods)) if min(n_links, n_open) >= MIN_KNOWN else []
         if (n_tested := sum(len(test["wins"]) for test in tests)) >= MIN_KNOWN:
             return self._choose(tests)
         self.notes += [
@@ -84,26 +87,38 @@ class Linking:
         return [{"method": f"chosen: {self.name}"}]
 
     def _suggest(self, name: str) -> None:
-        self.name, self.model = name, clone(self.methods[name]).fit(self.graph)
-        length = self.k if self.horizon else 2 * self.k + SHORTLIST
-        best = self.model.top_links(self.graph, length, self.candidates, repeats=self.repeats)
-        self.links, self.shortlist = best.head(self.k), self.graph.as_pairs(best)
-        self.model = copy(self.model)  # a copy lets go of the graph's features, which can be huge
+        self.model, best = self.offers.get(name) or self._offer(name)
+        self.name, self.links = name, best.head(self.k)
+
+    def _offer(self, name: str) -> tuple[Any, pd.DataFrame]:
+        """Fit a method on the whole graph, and keep it with its best pairs. The default's first."""
+        model = clone(self.methods[name]).fit(self.graph)
+        if name == DEFAULT:
+            self.shortlist = self._shortlist(model, self.graph)
+        pairs = self.candidates if self.shortlist is None else self.shortlist
+        best = model.top_links(self.graph, self.length, pairs, repeats=self.repeats)
+        self.offers[name] = copy(model), best  # a copy lets go of the graph's huge features
+        return self.offers[name]
+
+    def _shortlist(self, model: StackedLinkPredictor, graph: Graph) -> np.ndarray | None:
+        """The pairs that every method ranks, if the user gave none and all would be too many."""
+        is_needed = self.candidates is None
+        return model.shortlist(graph, self.length, self.repeats) if is_needed else None
 
     def rehearsals(self, candidates: np.ndarray | None) -> Iterator[Trial]:
         if self.horizon:
             return trials.go_back(self.graph, candidates, self.horizon, self.repeats, self.seed)
         return trials.hide_links(self.graph, candidates, self.seed)
 
-    def _test(self, methods: dict[str, Any]) -> list[Row]:
-        """For each trial: every method's duels, and the hits of the one now in use."""
+    def _test(self, names: list[str]) -> list[Row]:
+        """For each trial: every method's duels, and the hits of those that have made an offer."""
         tests = []
         for trial in progress(self.rehearsals(self.candidates), "Testing link predictors"):
-            models = {name: clone(model).fit(trial.shown) for name, model in methods.items()}
+            models = {name: clone(self.methods[name]).fit(trial.shown) for name in names}
             links = np.random.default_rng(self.seed).permutation(trial.links)[: 2 * ENOUGH]
             wins, beaten = _duels(models, trial.shown, links, trial.non_links)
             test = {"wins": wins, "beaten": beaten, "n_links": len(trial.links)}
-            test["hits"] = self._count_hits(models[str(self.name)], trial)
+            test["hits"] = self._count_hits(models, trial)
             if trial.thinner is not None:
                 fewer = _duels(models, trial.thinner, links, trial.non_links)[0]
                 test["gain"] = wins.mean() - fewer.mean()
@@ -111,39 +126,39 @@ class Linking:
             del models  # before the next are fitted
         return tests
 
-    def _count_hits(self, model: Any, trial: Trial) -> float:
-        """How many of the trial's links would have been among the suggestions."""
-        graph, k = trial.shown, len(self.links)
-        if k == 0:
-            return 0
-        if self.horizon:
-            best = model.top_links(graph, k, trial.candidates, repeats=self.repeats)
-            return np.isin(graph.keys(graph.as_pairs(best)), graph.keys(trial.links)).sum()
-        # Links that are really missing are on the shortlist, and rightly so. Hidden links must not
-        # compete with them for k places, so count all that reach the score of the k-th.
-        scores = model.decision_function(graph, np.vstack([self.shortlist, trial.links])).round(9)
-        rivals, hidden = np.split(scores, [len(self.shortlist)])
-        if k == len(rivals):
-            return len(hidden)
-        bar = np.sort(rivals)[-k]
-        share_of_ties = (k - np.sum(rivals > bar)) / np.sum(rivals == bar) * (bar > rivals.min())
-        return np.sum(hidden > bar) + share_of_ties * np.sum(hidden == bar)
+    def _count_hits(self, models: dict[str, Any], trial: Trial) -> dict[str, float]:
+        """How many of the trial's links would have been among each method's suggestions."""
+        graph, links, k = trial.shown, trial.links, len(self.links)
+        pairs = trial.candidates
+        if self.shortlist is not None:  # a link that the search never meets is no hit
+            pairs = self._shortlist(models[DEFAULT], graph)
+            links = links if pairs is None else links[np.isin(graph.keys(links), graph.keys(pairs))]
+        hits = dict.fromkeys(self.offers, 0.0)
+        for name, (_, offered) in self.offers.items() if k else ():
+            if self.horizon:
+                best = models[name].top_links(graph, k, pairs, repeats=self.repeats)
+                hits[name] = np.isin(graph.keys(graph.as_pairs(best)), graph.keys(links)).sum()
+            else:
+                both = np.vstack([links, graph.as_pairs(offered)])
+                scores = models[name].decision_function(graph, both)
+                hits[name] = _reaching(scores[: len(links)], scores[len(links) :], k)
+        return hits
 
     def _choose(self, tests: list[Row]) -> list[Row]:
         wins = pd.concat([test["wins"] for test in tests], ignore_index=True)
         # Only the top of a ranking is suggested, so judge by the logarithm of a link's rank.
         merits = -np.log1p(trials.N_NON_LINKS * (1 - wins))
-        if self.graph.n_nodes > MAX_NODES and self.candidates is None:
-            merits = merits[[DEFAULT]]
-        elif self.horizon:  # periods differ by more than the luck within one, so lead in them all
+        if self.horizon:  # periods differ by more than the luck within one, so lead in them all
             periods = np.repeat(range(len(tests)), [len(test["wins"]) for test in tests])
             means = merits.groupby(periods).mean()
             merits = merits.loc[:, means.ge(means[DEFAULT], axis=0).all()]
-        name, counted = validation.choose(merits), tests
-        if name != self.name:
-            self._suggest(name)
-            counted = self._test({name: self.methods[name]})
-        self._expect_hits(counted)
+        # Duels with a few thousand pairs cannot see the best hundred of millions. Hits can.
+        hits = pd.DataFrame(test["hits"] for test in tests).sum()
+        is_beaten = hits.get(RIVAL, 0) - hits[DEFAULT] > 2 * np.sqrt(hits.sum())
+        if is_beaten and validation.choose(merits) == DEFAULT:
+            merits = wins[[RIVAL]]
+        self._suggest(name := validation.choose(merits))
+        self._expect_hits(tests if name in hits else self._test(list(self.offers)))
         chosen = self._expect(validation.after_choosing(wins, merits), tests, name)
         if chosen["low"] <= 0.5:
             self.notes += [
@@ -161,11 +176,8 @@ class Linking:
             luck = validation.forecast(pd.Series(periods[0]), round(n_links), beaten.var())
             score, low, high = _next_in_series([period.mean() for period in periods], AUC_DRIFT)
             margin = (luck["high"] - luck["low"]) / 2
-            low, high = (
-                score - np.hypot(score - low, margin),
-                score + np.hypot(high - score, margin),
-            )
-            return {"score": score, "low": max(low, 0), "high": min(high, 1)}
+            down, up = np.hypot([score - low, high - score], margin)
+            return validation.widened(dict.fromkeys(luck, score), down, up)
         n_missing = MISSING * trials.N_FOLDS * n_links
         expected = validation.forecast(wins, round(n_missing), beaten.var())
         # Testing understates the AUC in two ways. It sees a fold fewer links, which costs about as
@@ -183,7 +195,7 @@ class Linking:
         return validation.widened(expected | {"score": score, "high": high}, 0, gain)
 
     def _expect_hits(self, tests: list[Row]) -> None:
-        k, counts = len(self.links), np.array([test["hits"] for test in tests], dtype=float)
+        k, counts = len(self.links), np.array([test["hits"][self.name] for test in tests], float)
         if k == 0:
             self.hits = Interval(0.0, 0.0, 0.0)
         elif self.candidates is not None and not trials.are_exhaustive(self.graph, self.candidates):
@@ -223,6 +235,19 @@ def _duels(
     ranks = scores.round(9).rank()
     wins, beaten = ranks[:size] - ranks[:size].rank(), ranks[size:] - ranks[size:].rank()
     return wins / len(non_links), beaten / size
+
+
+def _reaching(hidden: np.ndarray, offered: np.ndarray, k: int) -> float:
+    """How many hidden links score as high as the k-th pair offered. Ties share the places left.
+
+    Links that are really missing are on offer, and rightly so: hidden ones must not compete.
+    """
+    if k == len(offered):
+        return len(hidden)
+    hidden, offered = hidden.round(9), offered.round(9)
+    bar = np.sort(offered)[-k]
+    share_of_ties = (k - np.sum(offered > bar)) / np.sum(offered == bar) * (bar > offered.min())
+    return np.sum(hidden > bar) + share_of_ties * np.sum(hidden == bar)
 
 
 def _next_in_series(shares: Any, drift: float, noise: float = 0.0) -> Interval:

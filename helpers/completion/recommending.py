@@ -6,12 +6,13 @@ import numpy as np
 import pandas as pd
 from sklearn.base import clone
 
-from helpers.completion.linking import DEFAULT, MAX_NODES, Linking, predictors
+from helpers.completion.linking import DEFAULT, Linking, predictors
 from helpers.completion.trials import Trial, hide_links
 from helpers.completion.validation import choose
 from helpers.core.metrics import nodes_to_serve, ranking_scores
 from helpers.links import ease
 
+MAX_NODES = 10_000  # beyond it, only the default is quick enough: the others rank all pairs
 N_ASKED, N_OFFERED = 1_000, 20  # nodes that a recommender is tested on, and its places for each
 
 
@@ -32,7 +33,7 @@ def choose_recommender(linking: Linking) -> tuple[str, Any, dict[str, float]]:
         if sum(map(len, tables)) >= N_ASKED / 2:
             break
     if not tables:
-        return str(linking.name), linking.model, {}
+        return DEFAULT, linking.offers[DEFAULT][0], {}
     recalls = pd.concat(tables, ignore_index=True)
     name = choose(recalls) if graph.sides is None else str(recalls.mean().round(9).idxmax())
     is_fitted = methods[name] is linking.methods[str(linking.name)]

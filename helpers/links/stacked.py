@@ -82,6 +82,12 @@ class StackedLinkPredictor(LinkPredictor):
         is_first = first.sum(axis=1) >= second.sum(axis=1)
         return pd.concat([first[is_first], second[~is_first]]).fillna(0).sort_index()
 
+    def shortlist(self, graph: Graph, k: int, repeats: bool = False) -> np.ndarray | None:
+        """The pairs among which `top_links` seeks the best k, or None if it scores them all."""
+        if count_candidates(graph) <= max(MAX_EXACT_PAIRS, SAVING * k):
+            return None
+        return shortlist(graph, self._features(graph)[1], k, repeats, self.seed)
+
     def _fit(self, graph: Graph, missing: np.ndarray) -> None:
         self.width_ = 64 if graph.n_nodes <= LARGE else 32
         self.preparation_ = shared(Preparation, graph.link_attributes, self.seed, self.width_)
@@ -212,9 +218,8 @@ class StackedLinkPredictor(LinkPredictor):
 
     def _candidates(self, graph: Graph, k: int | None, repeats: bool) -> Iterator[Block]:
         size = round(self.density_ * count_candidates(graph)) if k is None else k
-        if count_candidates(graph) <= max(MAX_EXACT_PAIRS, SAVING * size):
-            return super()._candidates(graph, k, repeats)
-        return listed_pairs(shortlist(graph, self._features(graph)[1], size, repeats, self.seed))
+        pairs = self.shortlist(graph, size, repeats)
+        return super()._candidates(graph, k, repeats) if pairs is None else listed_pairs(pairs)
 
     def _candidates_of(self, graph: Graph, nodes: np.ndarray, k: int) -> Iterator[Block]:
         n_pairs = sum(len(sources) * len(targets) for sources, targets in partners(graph, nodes))

@@ -3,12 +3,15 @@
 from dataclasses import replace
 from itertools import product
 
+import networkx as nx
 import numpy as np
 import pytest
 
 from helpers import Graph, complete, link_metrics, load_dataset, split_links
-from helpers.completion import screening, trials
+from helpers.completion import linking, screening, trials
 from helpers.core.splits import split_time
+from helpers.links import shortlist, stacked
+from tests.benchmarks.sampler import sample_graph
 from tests.completion import puzzles
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -49,6 +52,28 @@ def test_hits_hold_where_nearly_every_suggestion_is_real():
     assert result.hits.mean > 70 and repr(result).startswith("Expect about")
 
 
+def test_a_simple_score_is_chosen_if_it_finds_far_more_at_the_top():
+    truth = Graph.from_links(list(nx.powerlaw_cluster_graph(11_000, 4, 0.3, seed=0).edges))
+    shown = split_links(truth)[0]
+    result = complete(shown, n_links=1000)
+    by_default = truth.has_links(stacked.StackedLinkPredictor().fit(shown).top_links(shown, 1000))
+    assert truth.has_links(numbers(result, result.links)).sum() > 1.5 * by_default.sum()
+    assert result.record["link_predictor"] == "adamic_adar"
+    assert len(result.recommend(5, k=3)) == 3  # by the only method that spares it all the pairs
+    assert result.record["recommender"] == "StackedLinkPredictor"
+
+
+def test_a_hidden_link_that_the_shortlist_would_miss_is_no_hit(monkeypatch):
+    monkeypatch.setattr(stacked, "MAX_EXACT_PAIRS", 0)
+    monkeypatch.setattr(stacked, "SAVING", 0)
+    monkeypatch.setattr(shortlist, "AT_LEAST", 0)  # as short, for each node, as on a huge graph
+    monkeypatch.setattr(linking, "BEYOND", 0)
+    truth = sample_graph(3_000, n_attributes=0)
+    result = complete(split_links(truth)[0].with_labels([-1] * 3_000), n_links=1000)
+    found = truth.has_links(numbers(result, result.links)).sum()
+    assert result.hits.low <= found <= result.hits.high < 20
+
+
 @pytest.mark.parametrize("kind", ["random", "hard"])
 def test_candidates_are_tested_against_pairs_like_them(kind, needs):
     truth = needs("facebook-348")
@@ -75,6 +100,16 @@ def test_a_forecast_holds_in_the_next_period(story, repeats):
     assert past.has_links(pairs).any() == repeats
     assert result.hits.low <= future.has_links(pairs).sum() <= result.hits.high
     assert "25% more rows" in repr(result)
+
+
+@pytest.mark.parametrize("repeats", [False, True])
+def test_a_forecast_among_candidates_holds_too(story, repeats):
+    past, future = story
+    pairs = np.array(list(product(range(0, past.n_nodes, 2), range(1, past.n_nodes, 2))))
+    result = complete(past, n_links=100, candidates=pairs, repeats=repeats)
+    offered = numbers(result, result.links)
+    assert (offered.sum(axis=1) % 2 == 1).all()
+    assert result.hits.low <= future.has_links(offered).sum() <= result.hits.high
 
 
 @pytest.mark.parametrize("horizon", [0.1, 0.5])
