@@ -160,13 +160,14 @@ def _without_comments(text: str, sep: str) -> str:
 
 
 def split_rows(text: str, sep: str, name: str) -> Rows:
-    """Split text into cells. A comment becomes an empty row."""
+    """Split text into cells. A comment, or a Markdown fence, becomes an empty row."""
     if sep in (" ", r"\s+"):
         sep, text = " ", text.replace("\t", " ")
     elif len(sep) != 1:
         raise ValueError(f'sep must be one character, or " " for any whitespace, not {sep!r}.')
     check_size(name, text.count("\n"), MAX_CELLS // 5, "lines")
     check_size(name, text.count("\n") + text.count(sep), MAX_CELLS, "cells")
+    text = re.sub(r"(?m)^```\w* *$", "", text) if "```" in text else text  # pasted with its fence
     if any(mark in text for mark in "#%{"):
         text = _without_comments(text, sep)
     if sep == " ":

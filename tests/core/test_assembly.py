@@ -101,3 +101,24 @@ def test_saved_guesses_are_not_read_back_as_facts():
     graph = read_graph(links, nodes=pd.DataFrame(saved), label="label")
     assert (graph.labels.tolist(), graph.n_links) == ([0, 1, -1, 1], 2)
     assert graph.attributes.shape == (4, 0) and graph.records is None
+
+
+@pytest.mark.parametrize(
+    ("columns", "kept"),
+    [
+        ({"Degree": [1, 2, 1]}, []),
+        ({"degree": [1, 3, 2], "stress": [0, 5, 2]}, ["degree", "stress"]),
+        ({"degree": ["BA", "MA", "BA"], "pageranks": [0.2, 0.5, 0.3]}, ["degree=BA", "degree=MA"]),
+        ({"modularity_class": [0, 0, 1], "triangles": [0, 1, 0], "age": [7, 9, 8]}, ["age"]),
+        ({"Betweenness Centrality": [0, 1, 0], "Stress": [0, 2, 0]}, []),
+    ],
+)
+def test_measures_of_the_links_are_no_attributes_unless_asked_for(columns, kept):
+    links = pd.DataFrame({"source": ["a", "b", "b"], "target": ["b", "c", "a"]})
+    nodes = pd.DataFrame({"id": ["a", "b", "c"]} | columns)
+    graph = read_graph(links, nodes=nodes)
+    assert graph.attribute_names.tolist() == kept
+    assert ("computed from the links" in str(graph)) == (kept != list(columns))
+    assert read_graph(links, nodes=nodes, attributes=list(columns)).attributes.shape[1] >= len(
+        columns
+    )

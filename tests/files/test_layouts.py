@@ -290,3 +290,18 @@ def test_any_table_is_read_or_refused_in_our_words(tmp_path_factory, rows, layou
         assert "t.csv" in str(error) or isinstance(error, Question)
     else:
         assert "" not in graph.node_names and len(set(graph.node_names)) == graph.n_nodes
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "source,target\nAnn,Bo\nAnn,Cy\n",
+        ",Ann,Bo,Cy\nAnn,0,1,1\nBo,1,0,0\nCy,1,0,0\n",
+        "name,friend 1,friend 2\nAnn,Bo,Cy\nBo,Ann,\nCy,Ann,\n",
+    ],
+)
+def test_a_markdown_fence_is_no_node(tmp_path, text):
+    (path := tmp_path / "pasted.csv").write_text(f"```csv\n{text}```\n", encoding="utf-8")
+    graph = read_graph(path)
+    assert graph.node_names[graph.links].tolist() == [["Ann", "Bo"], ["Ann", "Cy"]]
+    assert graph.n_nodes == 3

@@ -28,7 +28,10 @@ def assemble(parts: Parts, nodes: pd.DataFrame, choices: Choices) -> dict[str, A
     made["origin"] = {} if label is None else {"label": label}
 
     others = nodes.drop(columns=[h for h in nodes if h in (label, side_heading)])
-    drawing = node_columns.drawing_columns(others)
+    unfit = {
+        "part of a drawing": node_columns.drawing_columns(others),
+        "computed from the links": node_columns.measure_columns(others, parts.links),
+    }
     if (heading := node_columns.display_column(others)) is not None:
         made["display_names"] = [as_text(cell) or str(id_) for id_, cell in nodes[heading].items()]
         parts.notes.append(f"Names to show are from {heading!r}.")
@@ -38,9 +41,10 @@ def assemble(parts: Parts, nodes: pd.DataFrame, choices: Choices) -> dict[str, A
         if label in chosen:
             raise ValueError(f"{label!r} is the label. Take it out of attributes=.")
         others = nodes[list(dict.fromkeys(chosen))]
-    elif drawing:
-        others = others.drop(columns=drawing, errors="ignore")
-        parts.notes.append(f"Not used as attributes (part of a drawing): {listing(drawing)}.")
+    for why, headings in unfit.items():
+        if headings and choices.attributes is None:
+            others = others.drop(columns=headings, errors="ignore")
+            parts.notes.append(f"Not used as attributes ({why}): {listing(headings)}.")
     attributes, made["attribute_names"], said = encode(
         others, choices.scale, choices.decimal, choices.dayfirst, choices.attributes is not None
     )

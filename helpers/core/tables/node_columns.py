@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from helpers.core.pairs import distinct_pairs
 from helpers.core.tables.parts import Parts
 from helpers.core.tables.questions import Question, Reading
 from helpers.core.tables.text import GAPS, as_text, in_order, listing, one_spelling, plain, several
@@ -22,6 +23,12 @@ SIGNATURES = [  # headings that only a drawing program writes together
     *({"id", "label", mark} for mark in ("color", "colour")),
     *({mark} for mark in ("suid", "sharedname", "timeset", "dynamicfilter", "xposition")),
 ]
+MEASURE = re.compile(  # as Gephi, Cytoscape, NodeXL and scripts name what they compute from links
+    r".*centrality|betweenn?ess|pageranks?|(weighted(in|out)?|in|out)degree|modularityclass"
+    r"|(clustering|topological)coefficient|componentnumber|strongcompnum|statinfclass|radiality"
+    r"|averageshortestpathlength|neighborhoodconnectivity|numberof(un)?directededges|issinglenode"
+)
+MAYBE = {"degree", "clustering", "triangles", "eccentricity", "authority", "hub", "stress"}
 COLOUR = re.compile(r"(?i)#[\da-f]{6}([\da-f]{2})?|rgba?\(.*\)")
 
 
@@ -99,6 +106,21 @@ def drawing_columns(nodes: pd.DataFrame) -> list[Any]:
         or (nodes.attrs.get("is_graph_file") and plain(heading) in ("color", "colour"))
         or COLOUR.fullmatch(next(filter(None, map(as_text, column)), ""))
     ]
+
+
+def measure_columns(nodes: pd.DataFrame, links: np.ndarray) -> list[Any]:
+    """What a program computed from the links, and so would give held-out links away.
+
+    A degree may be a diploma, and stress a survey's. So those need numbers, and a further sign.
+    """
+    found = [heading for heading in nodes if MEASURE.fullmatch(plain(heading))]
+    is_measured = bool(found)
+    for heading in (heading for heading in nodes if plain(heading) in MAYBE):
+        values = pd.to_numeric(nodes[heading], errors="coerce")
+        pairs = [links, distinct_pairs(links, len(nodes))]  # repeats may count or not
+        is_degree = any((values == np.bincount(p.ravel(), None, len(nodes))).all() for p in pairs)
+        found += [heading] * bool(values.notna().any() and (is_measured or is_degree))
+    return found
 
 
 def side_column(nodes: pd.DataFrame, links: np.ndarray) -> Any:
