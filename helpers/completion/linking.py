@@ -212,6 +212,8 @@ class Linking:
             # The root of a count varies by a half: once in the test, and once in what is missing.
             root, margin = np.sqrt(scale * (counts.sum() + 0.4)), 1.1 * np.sqrt(1 + scale)
             low, high = max(min(root, np.sqrt(k)) - margin, 0) ** 2, (root + margin) ** 2
+            if self.name in OF_NEIGHBOURS:  # a rehearsal hides links on its paths of two steps too
+                high /= (1 - 1 / trials.N_FOLDS) ** 2
             self.hits = Interval(min(scale * counts.sum(), k), np.floor(low), min(np.ceil(high), k))
         self.hits = Interval(*map(float, self.hits))
 
