@@ -38,7 +38,7 @@ def test_package(run, python):
     # Colab is for students. The instructor's extra needs a later Notebook than it has.
     for_students = ["tests/copies", "tests/exercises", "tests/explorers", "tests/files"]
     tests = for_students if python.parents[1].name == "colab" else PACKAGE_TESTS
-    run(python, "-m", "pytest", "-q", "--tb=short", *tests, cwd=ROOT)
+    run(python, "-m", "pytest", "-q", "--tb=short", "--disable-warnings", *tests, cwd=ROOT)
 
 
 def test_lessons(run, python):
