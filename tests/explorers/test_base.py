@@ -1,7 +1,9 @@
 from threading import Event, Thread
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
+from ipykernel.kernelbase import Kernel
 
 from helpers.explorers import Choice, Explorer, Slider
 from helpers.plots import ScoreBars
@@ -42,7 +44,8 @@ def test_a_move_in_the_browser_is_never_sent_back(monkeypatch):
     """A value sent back, even a rounded one, would pull the handle out of a drag."""
     toy, sent = Toy(), []
     monkeypatch.setattr(toy.widgets["x"], "send_state", lambda key: sent.append(key))
-    monkeypatch.setattr(toy.widgets["x"].comm, "kernel", True, raising=False)  # for ipywidgets 7
+    # ipywidgets 7 sends nothing without a kernel.
+    monkeypatch.setattr(toy.widgets["x"].comm, "kernel", Mock(Kernel), raising=False)
     for value in [0.1 + 0.2, 0.3, 0.7 + 0.1]:
         toy.widgets["x"].set_state({"value": value})
     assert (toy.drawn, sent) == ([0.5, 0.3, 0.8], [])
