@@ -198,7 +198,7 @@ class Labelling:
         del self.rows[0]
         numbers = np.arange(self.graph.n_classes)
         precision, recall, *_ = precision_recall_fscore_support(
-            truth, guesses, labels=numbers, zero_division=np.nan
+            truth, guesses, labels=numbers, average=None, zero_division=np.nan
         )
         aucs = pd.Series(_wins(self.held_out, truth)).groupby(truth).mean()
         self.classes = self.classes.assign(recall=recall, precision=precision, AUC=aucs)

@@ -12,7 +12,7 @@ CLUB = "linklab.lessons.start_here.explorers"
 
 @pytest.mark.parametrize(("old", "new"), (MODULES | NAMES).items())
 def test_the_table_leads_from_what_is_gone_to_what_exists(old, new):
-    resolve_name(new)
+    assert find_spec(new) if old in MODULES else resolve_name(new)  # some need an extra to load
     if old in MODULES and "course" not in old:
         assert find_spec(old) is None
 

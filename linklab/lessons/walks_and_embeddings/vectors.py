@@ -29,6 +29,7 @@ def cosine_auc(vectors: np.ndarray, pairs: np.ndarray, is_link: np.ndarray) -> f
 def accuracy(features: np.ndarray, graph: Graph, seed: int) -> float:
     """Logistic regression on these features, learning from a tenth of the labels."""
     observed, hidden = split_labels(graph, 0.1, seed=seed)
-    model = LogisticRegression(C=10, max_iter=1000)
-    model.fit(features[observed.known], graph.labels[observed.known])
+    model = LogisticRegression(max_iter=1000)
+    # A tenth of the usual penalty. The setting for it has another name from scikit-learn 1.10.
+    model.fit(features[observed.known], graph.labels[observed.known], sample_weight=10)
     return model.score(features[hidden], graph.labels[hidden])
