@@ -76,8 +76,9 @@ def test_a_lesson_reads_without_running_and_its_explorers_move(lab, path):
                 assert lab.faults() == [], code
             assert set(seen[:-1]) - {opening}, f"No control changed the picture of {code}"
             point_and_click(explorer)
-            with redrawn(explorer):
-                explorer.get_by_role("button", name="Reset").click()
+            explorer.get_by_role("button", name="Reset").click()
+            # A click may still be on its way, so wait for the opening settings, not just any.
+            expect(explorer.locator(".linklab-code")).to_have_text(code, timeout=PATIENCE)
             assert picture(explorer) == opening, code
         assert lab.faults() == []
         assert page.locator(".jp-OutputArea progress").count() == 0
