@@ -133,13 +133,13 @@ class Linking:
         if self.shortlist is not None:  # a link that the search never meets is no hit
             pairs = self._shortlist(models[DEFAULT], graph)
             links = links if pairs is None else links[np.isin(graph.keys(links), graph.keys(pairs))]
-        hits = dict.fromkeys(self.offers, 0.0)
-        for name, (_, offered) in self.offers.items() if k else ():
+        hits = {name: 0.0 for name in models if name in self.offers}
+        for name in hits if k else ():
             if self.horizon:
                 best = models[name].top_links(graph, k, pairs, repeats=self.repeats)
                 hits[name] = np.isin(graph.keys(graph.as_pairs(best)), graph.keys(links)).sum()
             else:
-                both = np.vstack([links, graph.as_pairs(offered)])
+                both = np.vstack([links, graph.as_pairs(self.offers[name][1])])
                 scores = models[name].decision_function(graph, both)
                 hits[name] = _reaching(scores[: len(links)], scores[len(links) :], k)
         return hits
@@ -158,7 +158,8 @@ class Linking:
         if is_beaten and validation.choose(merits) == DEFAULT:
             merits = wins[[RIVAL]]
         self._suggest(name := validation.choose(merits))
-        self._expect_hits(tests if name in hits else self._test(list(self.offers)))
+        needed = [name] if self.shortlist is None else [DEFAULT, name]  # for its shortlist
+        self._expect_hits(tests if name in hits else self._test(needed))
         chosen = self._expect(validation.after_choosing(wins, merits), tests, name)
         if chosen["low"] <= 0.5:
             self.notes += [

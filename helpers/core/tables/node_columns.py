@@ -114,13 +114,13 @@ def measure_columns(nodes: pd.DataFrame, links: np.ndarray) -> list[Any]:
     A degree may be a diploma, and stress a survey's. So those need numbers, and a further sign.
     """
     found = [heading for heading in nodes if MEASURE.fullmatch(plain(heading))]
-    is_measured = bool(found)
-    for heading in (heading for heading in nodes if plain(heading) in MAYBE):
-        values = pd.to_numeric(nodes[heading], errors="coerce")
-        pairs = [links, distinct_pairs(links, len(nodes))]  # repeats may count or not
-        is_degree = any((values == np.bincount(p.ravel(), None, len(nodes))).all() for p in pairs)
-        found += [heading] * bool(values.notna().any() and (is_measured or is_degree))
-    return found
+    values = {h: pd.to_numeric(nodes[h], errors="coerce") for h in nodes if plain(h) in MAYBE}
+    doubtful = [heading for heading in values if values[heading].notna().any()]
+    if found or not doubtful:
+        return found + doubtful
+    pairs = [links, distinct_pairs(links, len(nodes))]  # repeats may count or not
+    degrees = [np.bincount(ends.ravel(), minlength=len(nodes)) for ends in pairs]
+    return [h for h in doubtful if any((values[h] == counts).all() for counts in degrees)]
 
 
 def side_column(nodes: pd.DataFrame, links: np.ndarray) -> Any:
